@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <array>
 #include <compare>
 #include <string>
 
@@ -17,6 +18,7 @@ struct Dim3 {
   unsigned X = 1, Y = 1, Z = 1;
 
   unsigned volume() const { return X * Y * Z; }
+  unsigned along(unsigned Axis) const { return std::array{X, Y, Z}[Axis]; }
   /// "256", "16x16" or "8x4x2".
   std::string str() const;
   auto operator<=>(const Dim3 &) const = default;

@@ -1,9 +1,14 @@
 #include "analysis/RaceGroups.h"
-#include "analysis/UnitAnalysis.h"
+#include "analysis/Syntax.h"
 
 using namespace clang;
 
 namespace warptidy {
+
+bool endsSooner(const Race &A, const Race &B) {
+  return std::pair(A.Later->Position, B.Earlier->Position) <
+         std::pair(B.Later->Position, A.Earlier->Position);
+}
 
 bool cures(const Race &Cause, const Race &Other) {
   return std::max(Cause.Earlier->Position, Other.Earlier->Position) <
@@ -30,10 +35,8 @@ static SmallVector<const Race *> racesOf(const KernelRun &Run, Race::Kind Is) {
   for (const Race &Each : Run.Races)
     if (Each.Is == Is)
       Races.push_back(&Each);
-  llvm::sort(Races, [](const Race *A, const Race *B) {
-    return std::pair(A->Later->Position, B->Earlier->Position) <
-           std::pair(B->Later->Position, A->Earlier->Position);
-  });
+  llvm::sort(Races,
+             [](const Race *A, const Race *B) { return endsSooner(*A, *B); });
   return Races;
 }
 

@@ -23,6 +23,10 @@ std::vector<RaceGroup> groupByBarrier(llvm::ArrayRef<KernelRun> Runs);
 /// which is missing anyway would order.
 std::vector<RaceGroup> groupLockstep(llvm::ArrayRef<KernelRun> Runs);
 
+/// The order in which races get their waits; of two that end together, the
+/// shorter comes first.
+bool endsSooner(const Race &A, const Race &B);
+
 } // namespace warptidy
 
 #endif

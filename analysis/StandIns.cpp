@@ -1,4 +1,5 @@
 #include "analysis/StandIns.h"
+#include "analysis/Syntax.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateDeduction.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -9,12 +10,11 @@ namespace warptidy {
 
 /// A number in a kernel with a second dimension is likelier a tile's edge than
 /// a block's size.
-static bool usesSecondAxis(const Stmt *S) {
-  if (!S)
-    return false;
-  const auto *Property = dyn_cast<MSPropertyRefExpr>(S);
-  return (Property && Property->getPropertyDecl()->getName() == "y") ||
-         any_of(S->children(), usesSecondAxis);
+static bool usesSecondAxis(const Stmt *Body) {
+  return anyPart(Body, [](const Stmt &Part) {
+    const auto *Property = dyn_cast<MSPropertyRefExpr>(&Part);
+    return Property && Property->getPropertyDecl()->getName() == "y";
+  });
 }
 
 static std::optional<StandIn> tryArguments(Sema &Semantics,

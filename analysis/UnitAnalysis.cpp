@@ -1,6 +1,7 @@
 #include "analysis/UnitAnalysis.h"
 #include "analysis/StandIns.h"
 #include "analysis/Stopwatch.h"
+#include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
 #include "analysis/execution/Execute.h"
 #include "analysis/launches/ShapeGuess.h"
@@ -12,13 +13,6 @@ namespace warptidy {
 
 /// Steps for all instantiations and launches of one kernel together.
 static constexpr unsigned MaxKernelSteps = 1'500'000;
-
-SourceLocation writtenAt(const FunctionDecl &Function) {
-  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  const FunctionDecl *Written = Pattern ? Pattern : &Function;
-  const FunctionDecl *Definition = Written->getDefinition();
-  return (Definition ? Definition : Written)->getLocation();
-}
 
 namespace {
 
@@ -35,10 +29,7 @@ public:
   bool TraverseStmt(Stmt *) override { return true; }
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
-    const auto *Device = Function->getAttr<CUDADeviceAttr>();
-    if ((!Function->hasAttr<CUDAGlobalAttr>() &&
-         (!Device || Device->isImplicit())) ||
-        !Function->isThisDeclarationADefinition())
+    if (!isDeviceCode(*Function) || !Function->isThisDeclarationADefinition())
       return true;
     Entry &Same = Found[writtenAt(*Function)];
     if (!Same.Written || !Function->isTemplateInstantiation())
@@ -63,19 +54,14 @@ static std::string launchKey(const FunctionDecl &Kernel) {
   return Key;
 }
 
-static bool hasVariableShift(const Stmt *S) {
-  if (!S)
-    return false;
-  const auto *Binary = dyn_cast<BinaryOperator>(S);
-  if (Binary && (Binary->isShiftOp() || Binary->isShiftAssignOp()) &&
-      !isa<IntegerLiteral>(Binary->getRHS()->IgnoreParenImpCasts()))
-    return true;
-  const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(S);
-  if (Overloaded && Overloaded->isTypeDependent() &&
-      llvm::is_contained({OO_LessLess, OO_GreaterGreater},
-                         Overloaded->getOperator()))
-    return true;
-  return any_of(S->children(), hasVariableShift);
+static bool isVariableShift(const Stmt &S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    return (Binary->isShiftOp() || Binary->isShiftAssignOp()) &&
+           !isa<IntegerLiteral>(Binary->getRHS()->IgnoreParenImpCasts());
+  const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(&S);
+  return Overloaded && Overloaded->isTypeDependent() &&
+         llvm::is_contained({OO_LessLess, OO_GreaterGreater},
+                            Overloaded->getOperator());
 }
 
 /// Only a template with no instantiation of its own gets one.
@@ -102,7 +88,7 @@ UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
       analyseKernel(*Entry.Written, Entry.Instances);
   for (const auto &[Loc, Entry] : Code.Found)
     if (!Entry.Written->hasAttr<CUDAGlobalAttr>() &&
-        hasVariableShift(Entry.Written->getBody()) &&
+        anyPart(Entry.Written->getBody(), isVariableShift) &&
         llvm::none_of(Visits, [&](const Visit &Each) {
           return Each.Entered.contains(Loc);
         }))

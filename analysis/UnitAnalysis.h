@@ -58,9 +58,6 @@ private:
   std::vector<Visit> Visits;
 };
 
-/// Where the body of \p Function is written, the same for all instantiations.
-clang::SourceLocation writtenAt(const clang::FunctionDecl &Function);
-
 } // namespace warptidy
 
 #endif

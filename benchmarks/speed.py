@@ -84,7 +84,7 @@ class Benchmark:
             first, second, later = (self.own.check(folder / "user.cu").cost for _ in range(3))
             peer = self.peer_on_sound([folder / "user.cu"])
             yield self.against_peer(f"{library}, warm", later, peer, 2)
-            yield self.against_peer(f"{library}, first time", first, peer, None)
+            yield self.against_peer(f"{library}, first time", first, peer, 2)
             yield self.against_peer(f"{library}, second time, which stores it", second, peer, None)
 
     def analysis(self) -> Iterator[Row]:

@@ -1,9 +1,11 @@
 // A shift in device code whose count can be negative or at least the width.
 
+#include "analysis/Syntax.h"
 #include "checkers/KernelCheck.h"
 #include "checkers/Registration.h"
 #include "checkers/Wording.h"
 #include "rewriters/ShiftRepair.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 using llvm::formatv;
@@ -57,7 +59,10 @@ private:
     const Shift &Made = *Fault.Where;
     // Where the compiler sees the count, it may drop the whole statement.
     const bool Folds = Made.Count->isConstant();
-    const bool OnHostToo = Made.At.Stack->Callee->hasAttr<CUDAHostAttr>();
+    const FunctionDecl &Function = *Made.At.Stack->Callee;
+    const bool OnHostToo = isLambdaCallOperator(&Function)
+                               ? hasWritten<CUDAHostAttr>(Function)
+                               : Function.hasAttr<CUDAHostAttr>();
     Finding Found = beginFinding(
         Run, Made, Fault.By,
         formatv("{0} shifts a {1}-bit value by {2}: {3}{4}",

@@ -57,18 +57,16 @@ public:
         Made.Inputs[std::string("gridDim.") + "xyz"[Axis]] = *Extent;
     for (const auto &[Given, Parameter] :
          zip(Log.Start.Arguments, Log.Root.parameters())) {
-      const Dim3 &Block = Log.Start.Block;
       if (Given.Constant)
         Made.Inputs[Parameter->getNameAsString()] = *Given.Constant;
       else if (Given.BlockAxis)
         Made.Inputs[Parameter->getNameAsString()] =
-            std::array{Block.X, Block.Y, Block.Z}[*Given.BlockAxis];
+            Log.Start.Block.along(*Given.BlockAxis);
     }
   }
 
   bool isAt(const Event &Place, unsigned Thread) const {
-    return By.Run ? reaches(*By.Run, *Place.When, Thread)
-                  : Place.When->Threads.contains(Thread);
+    return reaches(*By.Run, *Place.When, Thread);
   }
 
   void addRole(StringRef Does, llvm::function_ref<bool(unsigned)> Plays) {
@@ -130,7 +128,7 @@ void stage(Finding &Found, const KernelRun &Run, const BadMask &Fault) {
   if (Call.Mask->isConcrete())
     Scene.addRole("is named by the mask", [&](unsigned Thread) {
       return warpOf(Thread) == warpOf(Caller) &&
-             (Call.Mask->at(Caller) >> laneOf(Thread) & 1);
+             namesLane(Call.Mask, Caller, Thread);
     });
 }
 
@@ -138,12 +136,11 @@ void stage(Finding &Found, const KernelRun &Run, const BadShift &Fault) {
   Stager Scene(Found, *Run.Log, Fault.By, Claim::Shift);
   const Shift &Made = *Fault.Where;
   Scene.addSite(Made, "shifts");
-  if (Fault.By.Run)
-    Scene.addRole("has a count out of range", [&](unsigned Thread) {
-      return Scene.isAt(Made, Thread) &&
-             static_cast<uint64_t>(
-                 Fault.By.Run->evaluate(Made.Count, Thread)) >= Made.Type.Bits;
-    });
+  Scene.addRole("has a count out of range", [&](unsigned Thread) {
+    return Scene.isAt(Made, Thread) &&
+           static_cast<uint64_t>(Fault.By.Run->evaluate(Made.Count, Thread)) >=
+               Made.Type.Bits;
+  });
 }
 
 } // namespace warptidy

@@ -1,3 +1,4 @@
+#include "analysis/host/Functions.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/StatusFlow.h"
 #include "checkers/HostCheck.h"

@@ -44,8 +44,9 @@ std::string elementName(const Race &Fault) {
   return Name;
 }
 
-std::string describe(const KernelRun &Run, const Race &Fault,
-                     StringRef Relation) {
+/// "thread 0 reads part[16] while thread 16\p Relation may still be writing it"
+static std::string describe(const KernelRun &Run, const Race &Fault,
+                            StringRef Relation) {
   return formatv("{0} {1} {2} while {3}{4} may still be {5} it",
                  threadName(Run, Fault.By.Other), verb(*Fault.Later),
                  elementName(Fault), threadName(Run, Fault.By.Thread), Relation,

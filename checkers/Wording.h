@@ -13,9 +13,6 @@ clang::SourceLocation locationOf(const Event &Made);
 std::string threadName(const KernelRun &Run, unsigned Thread);
 /// The element that the threads of \p Fault meet at, such as "tile[2][16]".
 std::string elementName(const Race &Fault);
-/// "thread 0 reads part[16] while thread 16\p Relation may still be writing it"
-std::string describe(const KernelRun &Run, const Race &Fault,
-                     llvm::StringRef Relation);
 
 /// A finding at \p Where. Its message goes on to what the witness needs and
 /// what was assumed.

@@ -10,7 +10,7 @@ target_link_libraries(warptidy PRIVATE
   warptidyDriver warptidyAnalysis warptidyRewriters warptidyCheckers $<TARGET_FILE:clangTidy> clang-cpp LLVM)
 
 # The emulator's compiler is the same program under another name.
-set_property(SOURCE emulate/Builder.cpp PROPERTY COMPILE_DEFINITIONS WARPTIDY_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+set_property(SOURCE emulate/ToolCommands.cpp PROPERTY COMPILE_DEFINITIONS WARPTIDY_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 target_link_libraries(warptidy PRIVATE warptidyRetarget warptidyProfile)
 add_dependencies(warptidy warptidyRuntime)
 add_custom_command(TARGET warptidy POST_BUILD

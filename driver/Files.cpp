@@ -42,6 +42,13 @@ bool isWithin(StringRef Path, StringRef Folder) {
          (Path.empty() || Path.front() == '/');
 }
 
+std::optional<std::string> checkoutAround(StringRef Folder) {
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(joinPath(Folder, ".git")))
+      return Folder.str();
+  return std::nullopt;
+}
+
 std::string dataPath(const Twine &Name) {
   static const std::string Program = sys::fs::getMainExecutable(
       "warptidy", reinterpret_cast<void *>(&dataPath));
@@ -74,8 +81,19 @@ Expected<std::string> readText(StringRef Path, bool MayBePipe) {
   StringRef Text = (*Buffer)->getBuffer();
   if (hasUTF16ByteOrderMark(ArrayRef(Text.data(), Text.size())))
     return cannotRead(Path, "it is UTF-16; save it as UTF-8");
+  return withoutByteOrderMark(Text).str();
+}
+
+Error writeFile(StringRef Path, StringRef Text) {
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
+StringRef withoutByteOrderMark(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
-  return Text.str();
+  return Text;
 }
 
 } // namespace warptidy

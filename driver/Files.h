@@ -24,6 +24,8 @@ std::string canonicalPath(llvm::StringRef Path);
 std::string displayPath(llvm::StringRef Path);
 /// Whether \p Path is \p Folder or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+/// The top of the git checkout that holds \p Folder, if any.
+std::optional<std::string> checkoutAround(llvm::StringRef Folder);
 /// A path under share/warptidy, beside the running program.
 std::string dataPath(const llvm::Twine &Name);
 
@@ -32,6 +34,10 @@ readBuffer(llvm::StringRef Path);
 /// Without its byte-order mark, so not for a file that may be edited.
 llvm::Expected<std::string> readText(llvm::StringRef Path,
                                      bool MayBePipe = false);
+/// Replaces \p Path in one step.
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
+
+llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
 
 } // namespace warptidy
 

@@ -1,5 +1,6 @@
 #include "rewriters/BranchSplit.h"
-#include "rewriters/AnyPart.h"
+#include "analysis/Syntax.h"
+#include "rewriters/Lifetimes.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,13 +10,6 @@ using llvm::Error;
 using llvm::formatv;
 
 namespace warptidy {
-
-static bool mentions(const Stmt *S, const Decl *Variable) {
-  return anyPart(S, [&](const Stmt &Part) {
-    const auto *Name = dyn_cast<DeclRefExpr>(&Part);
-    return Name && Name->getDecl() == Variable;
-  });
-}
 
 /// Whether a thread can leave \p S other than by its end.
 static bool jumpsOut(const Stmt *S, bool InLoop = false) {
@@ -73,6 +67,10 @@ bool BranchSplit::isBarrier(const Stmt &S) const {
          StringRef(Call->getDirectCallee()->getNameAsString()).contains("sync");
 }
 
+bool BranchSplit::cuts(const Stmt &S) const {
+  return isBarrier(S) || Added.contains(S.getBeginLoc());
+}
+
 bool BranchSplit::holdsBarrier(const Stmt &S) const {
   return anyPart(&S, [&](const Stmt &Part) {
     return Waiting.contains(Part.getBeginLoc());
@@ -110,7 +108,7 @@ Error BranchSplit::checkSplittable(const Stmt &Whole,
     if (holdsBarrier(*Each) && !isBarrier(*Each))
       return createStringError(
           "a barrier lies deeper, in a loop, branch or call");
-    if (Left && (isBarrier(*Each) || Added.contains(Each->getBeginLoc())))
+    if (Left && cuts(*Each))
       return createStringError("threads can jump past the barrier");
     Left |= jumpsOut(Each);
   }
@@ -144,6 +142,8 @@ Expected<std::string> BranchSplit::declareOutside(const DeclStmt &Declaration,
     };
     if (anyPart(&Scope, Namesake))
       return Refuse("is used past the barrier, and its name is used twice");
+    if (Variable->hasLocalStorage() && Variable->getType().isDestructedType())
+      return Refuse("has a destructor, which must run after the barrier");
     const Expr *Init = Variable->getInit();
     const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Init);
     if (!Init || !Variable->hasLocalStorage() || Variable->isConstexpr() ||
@@ -173,9 +173,6 @@ Expected<std::string> BranchSplit::declareOutside(const DeclStmt &Declaration,
 Expected<std::string> BranchSplit::guard(ArrayRef<Stmt *> Statements,
                                          StringRef Guard, const Layout &At,
                                          const Stmt &Scope) const {
-  const auto Cuts = [&](const Stmt *Each) {
-    return isBarrier(*Each) || Added.contains(Each->getBeginLoc());
-  };
   // Going backwards: a declaration that something outside its piece uses leaves
   // the guard, and so cuts the piece in two.
   llvm::SmallPtrSet<const Stmt *, 8> Outside;
@@ -183,12 +180,11 @@ Expected<std::string> BranchSplit::guard(ArrayRef<Stmt *> Statements,
   for (size_t Index = Statements.size(); Index-- > 0;) {
     const auto *Declaration = dyn_cast<DeclStmt>(Statements[Index]);
     if (Declaration && any_of(Declaration->decls(), [&](const Decl *Variable) {
-          return any_of(
-              Statements.drop_front(PieceEnd),
-              [&](const Stmt *Later) { return mentions(Later, Variable); });
+          return outlives(*Variable, Statements.slice(Index, PieceEnd - Index),
+                          Statements.drop_front(PieceEnd));
         }))
       Outside.insert(Declaration);
-    if (Cuts(Statements[Index]) || Outside.contains(Statements[Index]))
+    if (cuts(*Statements[Index]) || Outside.contains(Statements[Index]))
       PieceEnd = Index;
   }
 
@@ -236,6 +232,8 @@ Error BranchSplit::splitBranch(const IfStmt &If) {
   const ArrayRef<Stmt *> Arm = statementsOf(If.getThen());
   if (Error Obstacle = checkSplittable(If, Arm))
     return Obstacle;
+  if (none_of(Arm, [&](const Stmt *Each) { return cuts(*Each); }))
+    return createStringError("the barrier is not in the branch's first arm");
   const Stmt *Scope = Editor.parentOf(If, Function);
   if (If.getInit() || If.getConditionVariable() || !isa<CompoundStmt>(Scope) ||
       Editor.rangeOf(*If.getCond()).isInvalid())

@@ -32,6 +32,8 @@ private:
   };
 
   bool isBarrier(const clang::Stmt &S) const;
+  /// A barrier, or a statement that gets one before it.
+  bool cuts(const clang::Stmt &S) const;
   bool holdsBarrier(const clang::Stmt &S) const;
   llvm::Error checkSplittable(const clang::Stmt &Whole,
                               llvm::ArrayRef<clang::Stmt *> Statements);

@@ -1,4 +1,5 @@
 #include "rewriters/Presence.h"
+#include "analysis/Syntax.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -120,19 +121,28 @@ static bool splitsWarps(Trace &Log, const Path *Place, const Path *Since) {
   return false;
 }
 
+/// Whether another thread may write it between two reads.
+static bool mayBeShared(const VarDecl &Variable) {
+  const QualType Type = Variable.getType();
+  return Type->isReferenceType() ||
+         (!Variable.hasLocalStorage() &&
+          !Variable.hasAttr<CUDAConstantAttr>() &&
+          (!Type.isConstQualified() || Type.isVolatileQualified()));
+}
+
 bool isRepeatable(const Stmt *S) {
   if (isa<PseudoObjectExpr>(S))
     return true;
   const auto *Unary = dyn_cast<UnaryOperator>(S);
   const auto *Binary = dyn_cast<BinaryOperator>(S);
-  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  const VarDecl *Variable = variableOf(S);
   const auto *Member = dyn_cast<MemberExpr>(S);
   return !isa<CallExpr, ArraySubscriptExpr, StmtExpr>(S) &&
          !(Unary && (Unary->isIncrementDecrementOp() ||
                      Unary->getOpcode() == UO_Deref)) &&
          !(Binary && Binary->isAssignmentOp()) &&
          !(Member && Member->isArrow()) &&
-         !(Name && Name->getDecl()->hasAttr<CUDASharedAttr>()) &&
+         !(Variable && mayBeShared(*Variable)) &&
          all_of(S->children(), isRepeatable);
 }
 

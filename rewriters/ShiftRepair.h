@@ -9,7 +9,7 @@
 
 namespace warptidy {
 
-/// The functions are written into the file, before \p Function; or, if
+/// The functions are written near the top of the file; or, if
 /// \p Header is not empty, that header is included for them.
 Repair repairShift(const clang::BinaryOperator &Operator,
                    const clang::FunctionDecl &Function, llvm::StringRef Header);

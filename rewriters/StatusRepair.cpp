@@ -1,7 +1,7 @@
 #include "rewriters/StatusRepair.h"
+#include "analysis/Syntax.h"
 #include "analysis/host/StatusFlow.h"
 #include "rewriters/Support.h"
-#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -88,12 +88,6 @@ static const Stmt *statementOf(const Stmt &Inner, SourceEditor &Editor,
   return S;
 }
 
-static bool runsOnDevice(const FunctionDecl &Function) {
-  return Function.hasAttr<CUDAGlobalAttr>() ||
-         (Function.hasAttr<CUDADeviceAttr>() &&
-          !Function.getAttr<CUDADeviceAttr>()->isImplicit());
-}
-
 static constexpr llvm::StringLiteral NotAStatement =
     "it is not a statement of host code outside any macro";
 
@@ -104,7 +98,7 @@ Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
   if (Holder)
     if (const Stmt *Store = Editor.parentOf(*Whole, Function))
       Whole = statementOf(*Store, Editor, Function);
-  if (runsOnDevice(Function) || !Editor.canSurround(*Whole, Function) ||
+  if (isDeviceCode(Function) || !Editor.canSurround(*Whole, Function) ||
       (Holder && !isa<DeclStmt, BinaryOperator>(Whole)))
     return Repair::none(NotAStatement.str());
   const CharSourceRange Range = Editor.rangeOf(*Whole);
@@ -132,7 +126,7 @@ Repair StatusRepair::checkLaunch(const Expr &Launch,
                                  const FunctionDecl &Function) const {
   SourceEditor Editor(AST);
   const Stmt *Whole = statementOf(Launch, Editor, Function);
-  if (runsOnDevice(Function) || !Editor.canSurround(*Whole, Function))
+  if (isDeviceCode(Function) || !Editor.canSurround(*Whole, Function))
     return Repair::none(NotAStatement.str());
   const SourceLocation Use = Editor.rangeOf(*Whole).getBegin();
   const std::optional<std::string> Own = ownMacro(Use, Function);

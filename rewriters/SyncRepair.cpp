@@ -1,4 +1,6 @@
 #include "rewriters/SyncRepair.h"
+#include "analysis/RaceGroups.h"
+#include "analysis/Syntax.h"
 #include "rewriters/BranchSplit.h"
 #include "rewriters/Wait.h"
 
@@ -65,10 +67,7 @@ private:
       llvm::erase_if(Races, [&](const Race &Each) { return !concerns(Each); });
       if (Races.empty())
         return true;
-      llvm::sort(Races, [](const Race &A, const Race &B) {
-        return std::pair(A.Later->Position, B.Earlier->Position) <
-               std::pair(B.Later->Position, A.Earlier->Position);
-      });
+      llvm::sort(Races, endsSooner);
       // Each search is dear, so take all races that the last wait cannot order.
       const size_t Known = Plan.size();
       unsigned Ordered = 0;
@@ -200,7 +199,7 @@ private:
              any_of(Body->body(), [&](const Stmt *Each) {
                const auto *Declaration = dyn_cast<DeclStmt>(Each);
                return Declaration &&
-                      Declaration->getSingleDecl() == Name->getDecl() &&
+                      is_contained(Declaration->decls(), Name->getDecl()) &&
                       Sources.isBeforeInTranslationUnit(
                           Each->getBeginLoc(), At.Where->getBeginLoc());
              });

@@ -1,5 +1,5 @@
 #include "rewriters/Wait.h"
-#include "rewriters/AnyPart.h"
+#include "analysis/Syntax.h"
 
 using namespace clang;
 

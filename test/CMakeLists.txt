@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 set(driver_parts
-  "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|Files|project/SourceScan|run/(Workers|Progress))>")
+  "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|Files|check/(Workers|Progress))>")
 add_executable(warptidyUnitTests ${unit_sources} ${driver_parts})
 target_link_libraries(warptidyUnitTests PRIVATE
   warptidyAnalysis warptidyProfile GTest::gmock GTest::gtest_main clang-cpp LLVM)
@@ -15,5 +15,6 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/.clang-format "DisableFormat: true\n")
 add_subdirectory(driver)
 add_subdirectory(lint)
 add_subdirectory(fuzz)
+configure_file(tidy-with-plugin.in tidy-with-plugin @ONLY)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR})

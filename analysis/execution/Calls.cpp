@@ -83,7 +83,7 @@ void Executor::runBody(Frame &Callee, ArrayRef<Value> Arguments) {
   const CharSourceRange Extent =
       Sources.getExpansionRange(Function.getSourceRange());
   for (const ParseError &Error : Errors)
-    if (!M.LibraryCall && Error.Loc.isValid() && Extent.isValid() &&
+    if (!isLibraryCode(Function) && Error.Loc.isValid() && Extent.isValid() &&
         Sources.isPointWithin(Sources.getExpansionLoc(Error.Loc),
                               Extent.getBegin(), Extent.getEnd())) {
       const NullStmt At(Error.Loc);

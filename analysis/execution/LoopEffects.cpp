@@ -1,4 +1,5 @@
 #include "analysis/execution/LoopEffects.h"
+#include "analysis/Syntax.h"
 #include "analysis/models/Intrinsics.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -7,19 +8,17 @@ using namespace clang;
 
 namespace warptidy {
 
-static const VarDecl *variableOf(const Expr *E) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-}
-
-static bool addsToItself(const BinaryOperator &Assignment) {
-  if (Assignment.getOpcode() != BO_Assign)
-    return Assignment.getOpcode() == BO_AddAssign ||
-           Assignment.getOpcode() == BO_SubAssign;
+/// What \p Assignment adds to its variable or takes from it; else null.
+static const Expr *addendOf(const BinaryOperator &Assignment) {
+  if (Assignment.getOpcode() == BO_AddAssign ||
+      Assignment.getOpcode() == BO_SubAssign)
+    return Assignment.getRHS();
   const auto *Sum =
       dyn_cast<BinaryOperator>(Assignment.getRHS()->IgnoreParenImpCasts());
-  return Sum && Sum->isAdditiveOp() &&
-         variableOf(Sum->getLHS()) == variableOf(Assignment.getLHS());
+  return Assignment.getOpcode() == BO_Assign && Sum && Sum->isAdditiveOp() &&
+                 variableOf(Sum->getLHS()) == variableOf(Assignment.getLHS())
+             ? Sum->getRHS()
+             : nullptr;
 }
 
 LoopEffects::LoopEffects(const Stmt *Condition, const Stmt *Body,
@@ -27,6 +26,19 @@ LoopEffects::LoopEffects(const Stmt *Condition, const Stmt *Body,
   scan(Condition, true);
   scan(Increment, true);
   scan(Body, true);
+  for (const VarDecl *Local : Declared)
+    if (varies(Local->getInit()))
+      Derived.insert(Local);
+  for (const BinaryOperator *Assignment : Assignments)
+    if (varies(addendOf(*Assignment)))
+      noteChange(Assignment->getLHS(), false);
+}
+
+bool LoopEffects::varies(const Expr *E) const {
+  return anyPart(E, [&](const Stmt &Part) {
+    const VarDecl *Variable = variableOf(&Part);
+    return Stepped.contains(Variable) || Derived.contains(Variable);
+  });
 }
 
 void LoopEffects::noteChange(const Expr *Place, bool IsStep) {
@@ -46,8 +58,14 @@ void LoopEffects::scan(const Stmt *S, bool InEveryRound) {
     return;
   const bool Certain = InEveryRound && !MayContinue;
   const auto *Binary = dyn_cast<BinaryOperator>(S);
-  if (Binary && Binary->isAssignmentOp())
-    noteChange(Binary->getLHS(), Certain && addsToItself(*Binary));
+  if (Binary && Binary->isAssignmentOp()) {
+    noteChange(Binary->getLHS(), Certain && addendOf(*Binary));
+    Assignments.push_back(Binary);
+  }
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    for (const Decl *Each : Declaration->decls())
+      if (const auto *Local = dyn_cast<VarDecl>(Each))
+        Declared.push_back(Local);
   if (const auto *Unary = dyn_cast<UnaryOperator>(S))
     if (Unary->isIncrementDecrementOp())
       noteChange(Unary->getSubExpr(), Certain);

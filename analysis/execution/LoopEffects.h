@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_ANALYSIS_EXECUTION_LOOPEFFECTS_H
 #define WARPTIDY_ANALYSIS_EXECUTION_LOOPEFFECTS_H
 
-#include "clang/AST/Stmt.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace warptidy {
@@ -13,15 +13,22 @@ struct LoopEffects {
   LoopEffects(const clang::Stmt *Condition, const clang::Stmt *Body,
               const clang::Stmt *Increment);
 
-  /// For each variable that is assigned: whether every round only adds to it.
+  /// For each variable that is assigned: whether every round adds the same to
+  /// it.
   llvm::MapVector<const clang::VarDecl *, bool> Stepped;
   bool HasBarrier = false;
 
 private:
   void scan(const clang::Stmt *S, bool InEveryRound);
   void noteChange(const clang::Expr *Place, bool IsStep);
+  bool varies(const clang::Expr *E) const;
 
   bool MayContinue = false;
+  llvm::SmallVector<const clang::BinaryOperator *> Assignments;
+  /// The loop's own variables, and those of them that differ from round to
+  /// round.
+  llvm::SmallVector<const clang::VarDecl *> Declared;
+  llvm::SmallPtrSet<const clang::VarDecl *, 4> Derived;
 };
 
 } // namespace warptidy

@@ -1,6 +1,9 @@
 #include "analysis/host/IncludedSources.h"
+#include "analysis/FileKind.h"
+#include "analysis/SourceScan.h"
+#include "analysis/Syntax.h"
+#include "analysis/host/Functions.h"
 #include "analysis/host/HostFunction.h"
-#include "analysis/host/SourceText.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SetVector.h"
@@ -8,11 +11,6 @@
 using namespace clang;
 
 namespace warptidy {
-
-template <typename Attribute> static bool hasWritten(const Decl &Declaration) {
-  const auto *Found = Declaration.getAttr<Attribute>();
-  return Found && !Found->isImplicit();
-}
 
 static bool needsCuda(const FunctionDecl &Function,
                       llvm::DenseSet<const FunctionDecl *> &Seen);
@@ -77,8 +75,7 @@ std::vector<IncludedSource> includedHostSources(ASTContext &AST) {
     if (Files.empty())
       continue;
     llvm::DenseSet<const FunctionDecl *> Seen;
-    if (Function->hasAttr<CUDAGlobalAttr>() ||
-        hasWritten<CUDADeviceAttr>(*Function) || needsCuda(*Function, Seen))
+    if (isDeviceCode(*Function) || needsCuda(*Function, Seen))
       Cuda.insert_range(Files);
     else if (!Function->isInlined() && !Function->isTemplated() &&
              !Function->isTemplateInstantiation())
@@ -86,7 +83,7 @@ std::vector<IncludedSource> includedHostSources(ASTContext &AST) {
   }
   Candidates.remove_if([&](FileID File) {
     return Cuda.contains(File) ||
-           scanSource(Sources.getBufferData(File)).HasDeviceCode;
+           scanTokens(Sources.getBufferData(File)).NeedsNvcc;
   });
 
   std::vector<IncludedSource> Found;
@@ -94,7 +91,7 @@ std::vector<IncludedSource> includedHostSources(ASTContext &AST) {
     if (llvm::none_of(sourcesAround(Sources.getIncludeLoc(File), Sources),
                       [&](FileID Outer) { return Candidates.contains(Outer); }))
       Found.push_back(
-          {File, scanSource(Sources.getBufferData(File)).UsesOpenMP});
+          {File, scanTokens(Sources.getBufferData(File)).UsesOpenMP});
   return Found;
 }
 

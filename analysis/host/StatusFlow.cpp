@@ -1,4 +1,6 @@
 #include "analysis/host/StatusFlow.h"
+#include "analysis/Syntax.h"
+#include "analysis/host/Functions.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -42,13 +44,6 @@ static QualType resultType(const CallExpr &Call) {
 bool setsLastError(const CallExpr &Call) {
   return llvm::is_contained({"cudaError", "cudaError_t"},
                             enumName(resultType(Call)));
-}
-
-static const VarDecl *variableOf(const Stmt *Statement) {
-  const auto *Value = dyn_cast_or_null<Expr>(Statement);
-  const auto *Reference =
-      Value ? dyn_cast<DeclRefExpr>(Value->IgnoreParenImpCasts()) : nullptr;
-  return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
 static bool isBelow(const Stmt *Inner, const Stmt *Outer,

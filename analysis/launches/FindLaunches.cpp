@@ -46,6 +46,7 @@ public:
     auto *Body = dyn_cast_or_null<CompoundStmt>(Switch->getBody());
     if (!Body)
       return DynamicRecursiveASTVisitor::TraverseSwitchStmt(Switch);
+    traverseHead(*Switch);
     const HostValues::Assumptions Outside = Known;
     for (Stmt *Each : Body->body()) {
       if (isa<SwitchCase>(Each))
@@ -62,7 +63,7 @@ public:
     const Expr *Test = If->getCond();
     const std::optional<int64_t> Outcome =
         Test ? Host.evaluate(Test, std::nullopt, Known).single() : std::nullopt;
-    TraverseStmt(If->getCond());
+    traverseHead(*If);
     if (!Outcome || *Outcome) {
       const llvm::SaveAndRestore Outside(Known);
       const auto *Equality =
@@ -102,6 +103,12 @@ public:
   Launches Found;
 
 private:
+  void traverseHead(auto &Branch) {
+    TraverseStmt(Branch.getInit());
+    TraverseStmt(Branch.getConditionVariableDeclStmt());
+    TraverseStmt(Branch.getCond());
+  }
+
   void assume(const Expr *Subject, const Expr *Equal) {
     const std::optional<int64_t> Number =
         Host.evaluate(Equal, std::nullopt, Known).single();

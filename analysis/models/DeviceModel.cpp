@@ -11,8 +11,7 @@ namespace warptidy {
 static constexpr int64_t MaxGridExtent = (int64_t(1) << 31) - 1;
 
 Value DeviceModel::blockExtent(unsigned Axis) {
-  const Dim3 &Block = M.Log.Start.Block;
-  return Values.constant(std::array{Block.X, Block.Y, Block.Z}[Axis]);
+  return Values.constant(M.Log.Start.Block.along(Axis));
 }
 
 Value DeviceModel::readRegister(Register Which, unsigned Axis) {

@@ -147,6 +147,13 @@ bool isLibraryCode(const Decl &Declaration) {
              Declaration.getLocation());
 }
 
+static bool isPlainVote(const FunctionDecl &Function) {
+  return isLibraryCode(Function) &&
+         Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         Function.getNumParams() == 1 &&
+         Function.getParamDecl(0)->getType()->isIntegerType();
+}
+
 const Intrinsic *findIntrinsic(const FunctionDecl *Function) {
   static const auto ByName = [] {
     llvm::StringMap<const Intrinsic *> Map;
@@ -160,6 +167,10 @@ const Intrinsic *findIntrinsic(const FunctionDecl *Function) {
   if (Name.starts_with("atomic") && !Name.consume_back("_block"))
     Name.consume_back("_system");
   const Intrinsic *Row = ByName.lookup(Name);
+  // Vector libraries have an `any` and an `all` too.
+  if (Row && Row->Does == I::Vote && !Name.starts_with("__") &&
+      !isPlainVote(*Function))
+    return nullptr;
   if (!Row || !Function->hasBody() || isLibraryCode(*Function))
     return Row;
   // Projects write the atomics that old GPUs lacked under the same names.

@@ -66,7 +66,7 @@ struct Intrinsic {
   bool Masked = false;
 };
 
-/// Null for a null \p Function, and for the user's own functions.
+/// Null for a null \p Function, and for what the user defines, atomics aside.
 const Intrinsic *findIntrinsic(const clang::FunctionDecl *Function);
 /// \p Name is as in PTX, with `.` or `_` before an axis or a comparison.
 std::optional<std::pair<Register, unsigned>> findRegister(llvm::StringRef Name);

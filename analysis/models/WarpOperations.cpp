@@ -65,7 +65,7 @@ Value DeviceModel::shuffle(WarpCall *Call, ShuffleMode Mode, Value Data,
   for (const unsigned Thread : Present) {
     const unsigned From = Source->at(Thread);
     const bool Named = !Call->Mask || !Call->Mask->isConcrete() ||
-                       ((Call->Mask->at(Thread) >> laneOf(From)) & 1);
+                       namesLane(Call->Mask, Thread, From);
     const bool Carried = Data->Garbage && Data->Garbage->Threads.contains(From);
     Inherited |= Carried;
     if (Carried || !Named || !Present.contains(From))

@@ -11,10 +11,6 @@ namespace {
 
 constexpr unsigned MaxAttempts = 8;
 
-bool names(const Value Mask, unsigned Caller, unsigned Lane) {
-  return (Mask->at(Caller) >> laneOf(Lane)) & 1;
-}
-
 class MaskFinder {
 public:
   explicit MaskFinder(Trace &Log) : Log(Log) {}
@@ -109,7 +105,7 @@ private:
     if (dependsOnSize(*Call.When))
       return false;
     for (const unsigned Caller : Call.When->Threads)
-      if (!names(Call.Mask, Caller, Caller)) {
+      if (!namesLane(Call.Mask, Caller, Caller)) {
         WitnessSearch Search = arriving(Call, Caller, Caller);
         return report(BadMask::OmitsCaller, Call, Search);
       }
@@ -172,7 +168,7 @@ private:
       const unsigned Source = Call.Source->at(Caller);
       if (warpOf(Caller) != warpOf(Storing.front()) ||
           (Call.When->Threads.contains(Source) &&
-           (!Call.Mask->isConcrete() || names(Call.Mask, Caller, Source))))
+           (!Call.Mask->isConcrete() || namesLane(Call.Mask, Caller, Source))))
         continue;
       WitnessSearch Search = arriving(Call, Caller, Source);
       Search.reach(*Made.When, Storing.front());

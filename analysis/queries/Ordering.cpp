@@ -50,9 +50,9 @@ Interval Ordering::window(const Access &Made) {
 static bool waitsFor(const Sync &Place, unsigned Who, unsigned Whom) {
   if (!Place.When->Threads.contains(Who))
     return false;
-  return !Place.Mask || (warpOf(Who) == warpOf(Whom) &&
-                         (!Place.Mask->isConcrete() ||
-                          ((Place.Mask->at(Who) >> laneOf(Whom)) & 1)));
+  return !Place.Mask ||
+         (warpOf(Who) == warpOf(Whom) &&
+          (!Place.Mask->isConcrete() || namesLane(Place.Mask, Who, Whom)));
 }
 
 /// The trace has one arm of a branch after the other, so a wait in the first

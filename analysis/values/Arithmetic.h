@@ -56,8 +56,7 @@ struct IntType {
   bool operator==(const IntType &) const = default;
 };
 
-inline constexpr IntType Int64{64, true}, Int32{32, true}, UInt32{32, false},
-    Bool{1, false};
+inline constexpr IntType Int64{64, true}, Int32{32, true}, UInt32{32, false};
 
 enum class Op : uint8_t {
   Mul,

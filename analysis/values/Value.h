@@ -108,6 +108,12 @@ struct Node {
 /// Calls \p Visit once on each node of the graph under \p Root.
 void forEachNode(Value Root, llvm::function_ref<void(Value)> Visit);
 
+/// Whether the concrete \p Mask, as \p Caller gives it, has the lane of \p
+/// Whom.
+inline bool namesLane(Value Mask, unsigned Caller, unsigned Whom) {
+  return (Mask->at(Caller) >> laneOf(Whom)) & 1;
+}
+
 } // namespace warptidy
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "device/Plan.h"
 #include "device/ir/Kernel.h"
-#include "emulator/retarget/Stages.h"
+#include "emulator/retarget/Ir.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"

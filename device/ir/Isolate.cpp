@@ -1,6 +1,6 @@
 #include "device/Plan.h"
 #include "device/ir/Kernel.h"
-#include "emulator/retarget/Stages.h"
+#include "emulator/retarget/Ir.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IRReader/IRReader.h"
@@ -118,7 +118,8 @@ void allowInlining(Function &Code) {
 } // namespace
 
 std::unique_ptr<Module> isolate(const Function &Root) {
-  const std::vector<const GlobalObject *> Needed = reachableFrom(Root);
+  const std::vector<const GlobalObject *> Needed =
+      emulator::reachableFrom(Root);
   const DenseSet<const GlobalValue *> Kept(Needed.begin(), Needed.end());
   ValueToValueMapTy Copies;
   std::unique_ptr<Module> Alone =

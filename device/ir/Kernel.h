@@ -52,15 +52,6 @@ llvm::Expected<std::string> emitPtx(const llvm::Module &Isolated,
 /// Links what \p Into needs of the bitcode in \p Path.
 llvm::Error linkLibrary(llvm::Module &Into, llvm::StringRef Path);
 
-/// Brackets the calls at each of \p Places with marks for the recorder, which
-/// carry the place's number.
-struct CallPlace {
-  Span Line;
-  unsigned Column;
-  int64_t Number;
-};
-void markCalls(llvm::Module &Host, llvm::ArrayRef<CallPlace> Places);
-
 } // namespace warptidy::device
 
 #endif

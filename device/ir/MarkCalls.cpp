@@ -1,6 +1,4 @@
-// Marks the host's calls that an experiment is to make fail.
-
-#include "device/ir/Kernel.h"
+#include "device/ir/MarkCalls.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

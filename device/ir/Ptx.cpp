@@ -1,11 +1,10 @@
 // Compiles an isolated kernel for NVIDIA's driver.
 
 #include "device/ir/Kernel.h"
-#include "emulator/retarget/Stages.h"
+#include "emulator/retarget/Ir.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -92,13 +91,8 @@ Expected<std::string> emitPtx(const Module &Isolated, StringRef Libdevice) {
   emulator::runPasses(*Code, "default<O2>", Machine.get());
   if (Error Failure = requireDefinitions(*Code, !Libdevice.empty()))
     return Failure;
-  SmallString<0> Ptx;
-  raw_svector_ostream Out(Ptx);
-  legacy::PassManager Passes;
-  Machine->addPassesToEmitFile(Passes, Out, nullptr,
-                               CodeGenFileType::AssemblyFile);
-  Passes.run(*Code);
-  return std::string(Ptx);
+  return std::string(
+      emulator::emitCode(*Code, *Machine, CodeGenFileType::AssemblyFile));
 }
 
 } // namespace warptidy::device

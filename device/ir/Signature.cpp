@@ -1,5 +1,5 @@
 #include "device/ir/Signature.h"
-#include "emulator/retarget/Stages.h"
+#include "emulator/retarget/Ir.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/Regex.h"
@@ -155,29 +155,8 @@ Layout layoutOf(const DIType *Type) {
   return Whole;
 }
 
-std::vector<const GlobalObject *> reachableFrom(const Function &Root) {
-  SetVector<const User *> Seen;
-  const auto AddOperands = [&](const User &From) {
-    for (const Value *Operand : From.operands())
-      if (isa_and_present<Constant>(Operand) && !isa<ConstantData>(Operand))
-        Seen.insert(cast<Constant>(Operand));
-  };
-  Seen.insert(&Root);
-  std::vector<const GlobalObject *> Objects;
-  for (size_t Next = 0; Next < Seen.size();) {
-    const User *Each = Seen[Next++];
-    AddOperands(*Each);
-    if (const auto *Object = dyn_cast<GlobalObject>(Each))
-      Objects.push_back(Object);
-    if (const auto *Callee = dyn_cast<Function>(Each))
-      for (const Instruction &Step : instructions(Callee))
-        AddOperands(Step);
-  }
-  return Objects;
-}
-
 const Function *findUndefined(const Function &Root) {
-  for (const GlobalObject *Each : reachableFrom(Root))
+  for (const GlobalObject *Each : emulator::reachableFrom(Root))
     if (const auto *Callee = dyn_cast<Function>(Each);
         Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
         !Callee->getName().starts_with("__") &&
@@ -218,7 +197,7 @@ Expected<Signature> signatureOf(const Function &Kernel) {
                                "' is passed in a way that is not known");
     Made.Parameters.push_back(std::move(Each));
   }
-  for (const GlobalObject *Each : reachableFrom(Kernel))
+  for (const GlobalObject *Each : emulator::reachableFrom(Kernel))
     if (const auto *Callee = dyn_cast<Function>(Each))
       Made.UsesImages |= any_of(instructions(Callee), isImageAccess);
     else if (auto Variable = inputOf(cast<GlobalVariable>(*Each)))

@@ -45,10 +45,7 @@ llvm::Expected<Signature> signatureOf(const llvm::Function &Kernel);
 /// Names the buffers of \p Launch after the pointers that lead to them.
 void addViews(const Signature &Kernel, LaunchData &Launch);
 
-/// \p Root and the functions and variables that it can reach.
-std::vector<const llvm::GlobalObject *>
-reachableFrom(const llvm::Function &Root);
-/// The first of those functions that has no body and is no built-in.
+/// The first function that \p Root reaches that has no body and is no built-in.
 const llvm::Function *findUndefined(const llvm::Function &Root);
 /// Whether the host or an earlier launch may have set it.
 bool outlivesLaunch(const llvm::GlobalVariable &Variable);

@@ -2,7 +2,8 @@
 //
 // No wait here is unbounded, and no thread enters a barrier or a warp operation
 // of the hardware before all its partners are known to follow. When they will
-// not, every thread exits, which is why an experiment cannot hang the device.
+// not, every thread exits. docs/confirming.md names the waits that have no
+// probe.
 
 #include "device/Plan.h"
 

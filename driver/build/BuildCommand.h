@@ -3,6 +3,7 @@
 #ifndef WARPTIDY_DRIVER_BUILD_BUILDCOMMAND_H
 #define WARPTIDY_DRIVER_BUILD_BUILDCOMMAND_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include <string>
 #include <vector>
 
@@ -19,6 +20,15 @@ struct BuildCommand {
   /// The newest architecture that the command targets, 90 for sm_90; or 0.
   unsigned Architecture = 0;
 };
+
+/// The folders that \p Flags tell the compiler to search.
+std::vector<std::string> includeFoldersIn(llvm::ArrayRef<std::string> Flags);
+/// The files that they make it read before the source.
+std::vector<std::string> forcedIncludesIn(llvm::ArrayRef<std::string> Flags);
+
+/// One command may compile C and C++, and each rejects the other's `-std`.
+std::vector<std::string> flagsForLanguage(llvm::ArrayRef<std::string> Flags,
+                                          bool IsC);
 
 } // namespace warptidy
 

@@ -1,4 +1,5 @@
-#include "analysis/host/SourceText.h"
+#include "analysis/FileKind.h"
+#include "analysis/SourceScan.h"
 #include "driver/Files.h"
 #include "driver/build/Budget.h"
 #include "driver/build/BuildFiles.h"

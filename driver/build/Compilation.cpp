@@ -1,5 +1,5 @@
 #include "driver/build/Compilation.h"
-#include "analysis/host/SourceText.h"
+#include "analysis/FileKind.h"
 #include "driver/Files.h"
 #include "driver/build/NvccCommand.h"
 #include "driver/build/Shell.h"
@@ -27,13 +27,6 @@ static bool isCompiler(StringRef Program) {
   return isNvcc(Program) || Host.match(sys::path::filename(Program));
 }
 
-static ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Words) {
-  static const Regex Launcher(
-      "^([A-Za-z_0-9]+=.*|\\[[0-9]+/[0-9]+]|\\+|libtool:|compile:|then|do|"
-      "(.*/)?(s?ccache|distcc|icecc|env|time))$");
-  return Words.drop_while([](StringRef Word) { return Launcher.match(Word); });
-}
-
 std::vector<std::string> hostCodeFlags(ArrayRef<std::string> Flags) {
   static const Regex Shaping(
       "^-(O([0-9sgz]|fast)?|m(arch|tune|cpu)=.*|m(s?sse|avx|fma|bmi).*|"
@@ -59,7 +52,7 @@ static void addFlag(const opt::Arg &Flag, Compilation &Result) {
   const auto Path = [&] { return absolutePath(Value, Shared.Directory); };
   switch (Option.getID()) {
   case OPT_INPUT:
-    if (isHostSource(Value) || Value.ends_with(".cu"))
+    if (isSourceFile(Value))
       Result.Sources.push_back(Path());
     break;
   case OPT_D:
@@ -189,12 +182,9 @@ static Error addNvccFlags(ArrayRef<std::string> Flags, bool Strict,
 BuildCommand Compilation::commandFor(StringRef Source) const {
   BuildCommand Command = Shared;
   Command.File = Source;
-  Command.IsCuda |= Source.ends_with(".cu");
-  // One line may compile C and C++; Clang rejects the other language's -std.
-  const bool IsC = !Command.IsCuda && Source.ends_with(".c");
-  erase_if(Command.ParseFlags, [&](StringRef Flag) {
-    return Flag.consume_front("-std=") && Flag.contains("++") == IsC;
-  });
+  Command.IsCuda |= kindOf(Source) == FileKind::Cuda;
+  Command.ParseFlags = flagsForLanguage(
+      Shared.ParseFlags, !Command.IsCuda && kindOf(Source) == FileKind::C);
   return Command;
 }
 
@@ -213,30 +203,14 @@ Expected<Compilation> readCompilation(ArrayRef<std::string> Words,
   return Result;
 }
 
-static std::vector<std::vector<std::string>> simpleCommands(StringRef Line) {
-  std::vector<std::vector<std::string>> Commands(1);
-  for (StringRef Word : shellWords(Line)) {
-    if (Commands.back().empty())
-      Word = Word.ltrim('(');
-    const bool IsOperator = is_contained({"&&", "||", "|"}, Word);
-    const bool Ends = IsOperator || Word.consume_back(";");
-    if (!IsOperator && !Word.empty())
-      Commands.back().push_back(Word.str());
-    if (Ends)
-      Commands.emplace_back();
-  }
-  return Commands;
-}
-
 Expected<std::vector<Compilation>> readShellLine(StringRef Line,
                                                  std::string Directory) {
   std::vector<Compilation> Found;
-  for (const std::vector<std::string> &Command : simpleCommands(Line)) {
-    const ArrayRef<std::string> Words = skipLaunchers(Command);
+  for (const SimpleCommand &Command :
+       simpleCommands(Line, std::move(Directory))) {
+    const ArrayRef<std::string> Words = Command.Words;
     if (Words.size() < 2)
       continue;
-    if (Words[0] == "cd")
-      Directory = absolutePath(Words[1], Directory);
     const bool OnlyPreprocesses = any_of(Words, [](StringRef Word) {
       return is_contained({"-E", "-M", "-MM"}, Word);
     });
@@ -244,7 +218,7 @@ Expected<std::vector<Compilation>> readShellLine(StringRef Line,
     const bool IsMessage = Words.size() > 2 && Words[2] == ":";
     if (!isCompiler(Words[0]) || OnlyPreprocesses || IsMessage)
       continue;
-    Expected<Compilation> Next = readCompilation(Words, Directory);
+    Expected<Compilation> Next = readCompilation(Words, Command.Directory);
     if (!Next)
       return Next.takeError();
     if (!Next->Sources.empty())

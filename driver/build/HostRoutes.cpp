@@ -1,7 +1,7 @@
 #include "driver/build/HostRoutes.h"
-#include "analysis/host/SourceText.h"
+#include "analysis/FileKind.h"
+#include "analysis/SourceScan.h"
 #include "driver/Files.h"
-#include "driver/project/SourceScan.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -47,9 +47,9 @@ std::vector<HostRoute> findRoutes(ArrayRef<Compilation> Commands) {
   return Routes;
 }
 
-static std::optional<SourceText> scanFile(StringRef Path) {
+static std::optional<SourceScan> scanFile(StringRef Path) {
   const std::optional<std::string> Text = expectedToOptional(readText(Path));
-  return Text ? std::optional(scanSource(*Text)) : std::nullopt;
+  return Text ? std::optional(scanTokens(*Text)) : std::nullopt;
 }
 
 /// Whether the file or a header that it reaches has device code, or may have.
@@ -57,15 +57,15 @@ static bool mayNeedCuda(StringRef Path, const BuildCommand &Command,
                         StringSet<> &Seen) {
   if (!Seen.insert(Path).second)
     return false;
-  const std::optional<std::string> Text = expectedToOptional(readText(Path));
-  if (!Text || scanSource(*Text).HasDeviceCode)
+  const std::optional<SourceScan> Scan = scanFile(Path);
+  if (!Scan || Scan->NeedsNvcc)
     return true;
   std::vector<StringRef> Folders{sys::path::parent_path(Path),
                                  Command.Directory};
   for (StringRef Flag : Command.ParseFlags)
     if (Flag.consume_front("-I") || sys::path::is_absolute(Flag))
       Folders.push_back(Flag);
-  return any_of(scanTokens(*Text).Includes, [&](const IncludeLine &Header) {
+  return any_of(Scan->Includes, [&](const IncludeLine &Header) {
     const StringRef Name = Header.Spelling;
     if (Name.ends_with(".cuh") || Name.starts_with("thrust/"))
       return true;
@@ -101,9 +101,9 @@ static bool enablesOpenMP(StringRef Flag) {
 
 static std::optional<Loss> lossOf(const HostRoute &Route) {
   const Compilation &Command = Route.Command;
-  const std::optional<SourceText> Text = scanFile(Route.Source);
+  const std::optional<SourceScan> Text = scanFile(Route.Source);
   StringSet<> Seen;
-  if (!Text || Text->HasDeviceCode ||
+  if (!Text || Text->NeedsNvcc ||
       (Command.Shared.IsCuda &&
        mayNeedCuda(Route.Source, Command.Shared, Seen)))
     return std::nullopt;

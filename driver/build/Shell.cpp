@@ -4,6 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -16,6 +17,45 @@ std::vector<std::string> shellWords(StringRef Command) {
   SmallVector<const char *> Words;
   cl::TokenizeGNUCommandLine(Command, Saver, Words);
   return {Words.begin(), Words.end()};
+}
+
+ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Words) {
+  static const Regex Launcher(
+      "^([A-Za-z_0-9]+=.*|\\[[0-9]+/[0-9]+]|\\+|libtool:|compile:|then|do|"
+      "(.*/)?(s?ccache|distcc|icecc|env|time))$");
+  return Words.drop_while([](StringRef Word) { return Launcher.match(Word); });
+}
+
+std::vector<SimpleCommand> simpleCommands(StringRef Line,
+                                          std::string Directory) {
+  std::vector<SimpleCommand> Commands;
+  std::vector<std::string> Words;
+  // One for each open subshell, whose `cd` ends with it.
+  std::vector<std::string> Folders = {std::move(Directory)};
+  const auto EndCommand = [&] {
+    const ArrayRef<std::string> Own = skipLaunchers(Words);
+    if (Own.size() > 1 && Own[0] == "cd")
+      Folders.back() = absolutePath(Own[1], Folders.back());
+    Commands.push_back({Own, Folders.back()});
+    Words.clear();
+  };
+  for (StringRef Word : shellWords(Line)) {
+    while (Words.empty() && Word.consume_front("("))
+      Folders.push_back(Folders.back());
+    const bool IsOperator = is_contained({"&&", "||", "|"}, Word);
+    const bool Ends = IsOperator || Word.consume_back(";");
+    size_t Closed = 0;
+    while (Closed + 1 < Folders.size() && Word.count(')') > Word.count('(') &&
+           Word.consume_back(")"))
+      ++Closed;
+    if (!IsOperator && !Word.empty())
+      Words.push_back(Word.str());
+    if (Ends || Closed)
+      EndCommand();
+    Folders.resize(Folders.size() - Closed);
+  }
+  EndCommand();
+  return Commands;
 }
 
 std::vector<std::string> matchingFiles(StringRef Pattern, StringRef Directory) {

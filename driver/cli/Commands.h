@@ -4,14 +4,14 @@
 #ifndef WARPTIDY_DRIVER_CLI_COMMANDS_H
 #define WARPTIDY_DRIVER_CLI_COMMANDS_H
 
+#include "driver/ExitStatus.h"
 #include "driver/cli/Options.h"
 
 namespace warptidy {
 
-enum class ExitStatus { Clean = 0, Findings = 1, BadInput = 2, Skipped = 3 };
-
 /// `check`, `fix` and `confirm`.
 llvm::Expected<ExitStatus> runCheck(const Options &Given);
+llvm::Expected<ExitStatus> runDatabase(const Options &Given);
 llvm::Expected<ExitStatus> runMerge(const Options &Given);
 llvm::Expected<ExitStatus> runExplain(llvm::StringRef Check);
 

@@ -1,9 +1,8 @@
-#include "driver/cli/Database.h"
 #include "driver/Files.h"
 #include "driver/build/Build.h"
+#include "driver/cli/Commands.h"
 #include "driver/parse/PlainCommand.h"
 #include "driver/project/Project.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -13,47 +12,19 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-cl::SubCommand Database("database",
-                        "Write a compile database that clang-tidy can read");
-cl::OptionCategory Own("Options");
-cl::list<std::string> Paths(cl::Positional, cl::sub(Database), cl::cat(Own),
-                            cl::desc("PATH... [-- COMPILER_FLAGS]"));
-cl::opt<std::string> Folder("p", cl::sub(Database), cl::cat(Own),
-                            cl::value_desc("folder"),
-                            cl::desc("The folder of nvcc's database"));
-cl::opt<std::string> Log("build-log", cl::sub(Database), cl::cat(Own),
-                         cl::value_desc("file"),
-                         cl::desc("Take the commands from a build's log"));
-cl::opt<bool> RunMake("make", cl::sub(Database), cl::cat(Own),
-                      cl::desc("Take the commands from running 'make -n'"));
-cl::opt<std::string>
-    CudaPath("cuda-path", cl::sub(Database), cl::cat(Own),
-             cl::value_desc("folder|none"),
-             cl::desc("The CUDA toolkit; 'none' uses the bundled headers"));
-cl::opt<std::string> Output("o", cl::sub(Database), cl::cat(Own), cl::init("-"),
-                            cl::value_desc("file"),
-                            cl::desc("Write the database to a file"));
-
 /// The units of `warptidy check`, as far as they can be told without a parse.
-Expected<std::vector<BuildCommand>> findUnits(const CudaHeaders &Headers,
-                                              ArrayRef<const char *> Flags) {
-  std::vector<std::string> Roots;
-  for (const std::string &Path : Paths) {
-    if (const std::error_code Cause =
-            sys::fs::access(Path, sys::fs::AccessMode::Exist))
-      return createStringError("cannot read '" + Path +
-                               "': " + Cause.message());
-    Roots.push_back(canonicalPath(Path));
-  }
+Expected<std::vector<BuildCommand>> findUnits(const Options &Given,
+                                              const CudaHeaders &Headers) {
   Expected<BuildCommand> Extra =
-      translateFlags(Arguments(Flags.begin(), Flags.end()), canonicalPath("."));
+      translateFlags(Given.CompilerFlags, canonicalPath("."));
   if (!Extra)
     return Extra.takeError();
-  Expected<Build> Built = readBuild({Roots, Folder, Log, RunMake});
+  Expected<Build> Built = readBuild(
+      {Given.Paths, Given.DatabaseFolder, Given.BuildLog, Given.RunMake});
   if (!Built)
     return Built.takeError();
 
-  Project Sources(Roots, Built->Commands, std::move(*Extra),
+  Project Sources(Given.Paths, Built->Commands, std::move(*Extra),
                   Headers.libraryFolders());
   std::vector<BuildCommand> Units = Sources.units();
   std::set<std::string> Reached;
@@ -68,10 +39,10 @@ Expected<std::vector<BuildCommand>> findUnits(const CudaHeaders &Headers,
 }
 
 /// The build's own database has the same name, and must not be lost.
-Error prepareOutput() {
+Error prepareOutput(const std::string &Output) {
   if (Output == "-")
     return Error::success();
-  if (sys::fs::is_regular_file(Output.getValue()) &&
+  if (sys::fs::is_regular_file(Output) &&
       !SourceTree::mentions(Output, {"share/warptidy/headers/overlay"}))
     return createStringError("'" + Output +
                              "' was not written by 'warptidy database'; give "
@@ -82,11 +53,13 @@ Error prepareOutput() {
   return Error::success();
 }
 
-Error writeDatabase(ArrayRef<const char *> Flags) {
-  Expected<CudaHeaders> Headers = CudaHeaders::find(CudaPath);
+} // namespace
+
+Expected<ExitStatus> runDatabase(const Options &Given) {
+  Expected<CudaHeaders> Headers = CudaHeaders::find(Given.CudaPath);
   if (!Headers)
     return Headers.takeError();
-  Expected<std::vector<BuildCommand>> Units = findUnits(*Headers, Flags);
+  Expected<std::vector<BuildCommand>> Units = findUnits(Given, *Headers);
   if (!Units)
     return Units.takeError();
   json::Array Entries;
@@ -95,31 +68,13 @@ Error writeDatabase(ArrayRef<const char *> Flags) {
         json::Object{{"directory", Command.Directory},
                      {"file", Command.File},
                      {"arguments", plainCommand(*Headers, Command)}});
-  if (Error Failure = prepareOutput())
+  const std::string Output = Given.Output.empty() ? "-" : Given.Output;
+  if (Error Failure = prepareOutput(Output))
     return Failure;
-  return writeToOutput(Output, [&](raw_ostream &Out) {
-    Out << formatv("{0:2}\n", json::Value(std::move(Entries)));
-    return Error::success();
-  });
-}
-
-} // namespace
-
-std::optional<Expected<int>> runDatabase(ArrayRef<const char *> Argv) {
-  if (Argv.size() < 2 || Argv[1] != Database.getName())
-    return std::nullopt;
-  const ArrayRef<const char *> Words =
-      Argv.take_until([](StringRef Word) { return Word == "--"; });
-  cl::HideUnrelatedOptions(Own, Database);
-  // The parser names the fault itself.
-  if (!cl::ParseCommandLineOptions(Words.size(), Words.data(), "", &errs()))
-    return createStringError("");
-  if (Paths.empty())
-    return createStringError("no file or folder given");
-  if (Error Failure = writeDatabase(
-          Argv.drop_front(std::min(Words.size() + 1, Argv.size()))))
+  if (Error Failure = writeFile(
+          Output, formatv("{0:2}\n", json::Value(std::move(Entries))).str()))
     return Failure;
-  return 0;
+  return ExitStatus::Clean;
 }
 
 } // namespace warptidy

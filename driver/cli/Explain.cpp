@@ -1,6 +1,6 @@
+#include "driver/Checks.h"
 #include "driver/Files.h"
 #include "driver/cli/Commands.h"
-#include "driver/parse/Configuration.h"
 
 using namespace llvm;
 

@@ -1,26 +1,51 @@
+#include "driver/build/Compilation.h"
 #include "driver/cli/Commands.h"
-#include "driver/cli/Database.h"
+#include "driver/confirm/Compare.h"
+#include "driver/emulate/Devices.h"
 #include "driver/emulate/Emulate.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace warptidy;
 
-static Expected<ExitStatus> run(ArrayRef<const char *> Argv) {
-  // These read their own words.
-  for (const auto Try : {runEmulator, runDatabase})
-    if (std::optional<Expected<int>> Status = Try(Argv)) {
-      if (!*Status)
-        return Status->takeError();
-      return static_cast<ExitStatus>(**Status);
-    }
+static Expected<ExitStatus> carryOut(const Options &Given) {
+  switch (Given.Action) {
+  case Command::Explain:
+    return runExplain(Given.Topic);
+  case Command::Merge:
+    return runMerge(Given);
+  case Command::Database:
+    return runDatabase(Given);
+  default:
+    return runCheck(Given);
+  }
+}
+
+static Expected<int> runWithOptions(ArrayRef<const char *> Argv) {
   Expected<Options> Given = parseOptions(Argv);
   if (!Given)
     return Given.takeError();
-  Expected<ExitStatus> Status =
-      Given->Action == Command::Explain ? runExplain(Given->Topic)
-      : Given->Action == Command::Merge ? runMerge(*Given)
-                                        : runCheck(*Given);
+  Expected<ExitStatus> Status = carryOut(*Given);
+  if (!Status)
+    return Status.takeError();
+  return static_cast<int>(*Status);
+}
+
+static Expected<int> dispatch(ArrayRef<const char *> Argv) {
+  // These take nvcc's flags, which LLVM's parser cannot read.
+  const std::vector<std::string> Words(Argv.begin() + 1, Argv.end());
+  if (isNvcc(Argv[0]))
+    return actAsNvcc(Words);
+  for (const auto &[Name, Run] :
+       {std::pair("run", &runInEmulator), std::pair("compare", &runCompare),
+        std::pair("devices", &listDevices)})
+    if (!Words.empty() && Words[0] == Name)
+      return Run(ArrayRef(Words).drop_front());
+  return runWithOptions(Argv);
+}
+
+static Expected<int> run(ArrayRef<const char *> Argv) {
+  Expected<int> Status = dispatch(Argv);
   outs().flush();
   const std::error_code Cause = outs().error();
   outs().clear_error();
@@ -30,9 +55,9 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Argv) {
 }
 
 int main(int Argc, const char **Argv) {
-  Expected<ExitStatus> Status = run(ArrayRef(Argv, Argc));
+  Expected<int> Status = run(ArrayRef(Argv, Argc));
   if (Status)
-    return static_cast<int>(*Status);
+    return *Status;
   if (const std::string Cause = toString(Status.takeError()); !Cause.empty())
     WithColor::error(errs(), "warptidy") << Cause << '\n';
   return static_cast<int>(ExitStatus::BadInput);

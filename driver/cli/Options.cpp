@@ -15,6 +15,8 @@ cl::SubCommand Fix("fix", "Repair faults, and report those that are left");
 cl::SubCommand Confirm("confirm",
                        "Show on a device that the findings are real");
 cl::SubCommand Merge("merge", "Make one report of several JSON reports");
+cl::SubCommand Database("database",
+                        "Write a compile database that clang-tidy can read");
 cl::SubCommand Explain("explain", "Print a check's page, or list the checks");
 // Only for the help: these read their own words.
 cl::SubCommand Run("run", "Compile a CUDA program and run it in the emulator");
@@ -22,20 +24,21 @@ cl::SubCommand Compare(
     "compare",
     "Find the first launch that differs between the emulator and a GPU");
 cl::SubCommand Devices("devices", "List the devices that can be emulated");
+cl::SubCommandGroup Reading{&Check, &Fix, &Confirm, &Database};
 cl::SubCommandGroup Analysing{&Check, &Fix, &Confirm};
 cl::SubCommandGroup Reporting{&Check, &Fix, &Confirm, &Merge};
 
-cl::list<std::string> Paths(cl::Positional, cl::sub(Analysing),
+cl::list<std::string> Paths(cl::Positional, cl::sub(Reading),
                             cl::desc("PATH... [-- COMPILER_FLAGS]"));
 cl::list<std::string> Reports(cl::Positional, cl::sub(Merge),
                               cl::desc("REPORT..."));
 cl::opt<std::string>
-    DatabaseFolder("p", cl::sub(Analysing), cl::value_desc("folder"),
+    DatabaseFolder("p", cl::sub(Reading), cl::value_desc("folder"),
                    cl::desc("The folder of compile_commands.json"));
-cl::opt<std::string> BuildLog("build-log", cl::sub(Analysing),
+cl::opt<std::string> BuildLog("build-log", cl::sub(Reading),
                               cl::value_desc("file"),
                               cl::desc("Take the commands from a build's log"));
-cl::opt<bool> RunMake("make", cl::sub(Analysing),
+cl::opt<bool> RunMake("make", cl::sub(Reading),
                       cl::desc("Take the commands from running 'make -n'"));
 cl::opt<std::string> Block("block", cl::sub(Analysing),
                            cl::value_desc("X[,Y[,Z]]"),
@@ -44,7 +47,7 @@ cl::opt<std::string> Checks("checks", cl::sub(Analysing),
                             cl::value_desc("globs"),
                             cl::desc("Turn checks on, or off with '-'"));
 cl::opt<std::string>
-    CudaPath("cuda-path", cl::sub(Analysing), cl::value_desc("folder|none"),
+    CudaPath("cuda-path", cl::sub(Reading), cl::value_desc("folder|none"),
              cl::desc("The CUDA toolkit; 'none' uses the bundled headers"));
 cl::opt<Format> Style(
     "format", cl::sub(Reporting), cl::desc("The form of the report"),
@@ -52,8 +55,9 @@ cl::opt<Format> Style(
                clEnumValN(Format::Json, "json", "For programs"),
                clEnumValN(Format::Sarif, "sarif", "For code scanning"),
                clEnumValN(Format::Html, "html", "One page, for a browser")));
-cl::opt<std::string> Output("o", cl::sub(Reporting), cl::value_desc("file"),
-                            cl::desc("Write the report to a file"));
+cl::opt<std::string> Output("o", cl::sub(Reporting), cl::sub(Database),
+                            cl::value_desc("file"),
+                            cl::desc("Write to a file"));
 cl::opt<std::string>
     BaselineFile("baseline", cl::sub(Reporting), cl::value_desc("file"),
                  cl::desc("Leave out the findings that this file accepts"));
@@ -157,7 +161,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
     Parsed.Topic = Topic;
     return Parsed;
   }
-  if (!Check && !Fix && !Confirm && !Merge)
+  if (!Check && !Fix && !Confirm && !Merge && !Database)
     return createStringError("no command given; 'warptidy --help' lists them");
   const cl::list<std::string> &Inputs = Merge ? Reports : Paths;
   if (Inputs.empty())
@@ -174,10 +178,11 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
   if (Error Wrong = parseAudit(Parsed))
     return Wrong;
 
-  Parsed.Action = Fix       ? Command::Fix
-                  : Confirm ? Command::Confirm
-                  : Merge   ? Command::Merge
-                            : Command::Check;
+  Parsed.Action = Fix        ? Command::Fix
+                  : Confirm  ? Command::Confirm
+                  : Merge    ? Command::Merge
+                  : Database ? Command::Database
+                             : Command::Check;
 
   if (Own.size() < Argv.size())
     append_range(Parsed.CompilerFlags, Argv.drop_front(Own.size() + 1));

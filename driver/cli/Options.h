@@ -4,15 +4,15 @@
 #define WARPTIDY_DRIVER_CLI_OPTIONS_H
 
 #include "analysis/Dim3.h"
+#include "driver/check/Workers.h"
 #include "driver/confirm/Confirm.h"
 #include "driver/report/Report.h"
-#include "driver/run/Workers.h"
 #include <optional>
 #include <vector>
 
 namespace warptidy {
 
-enum class Command { Check, Fix, Confirm, Merge, Explain };
+enum class Command { Check, Fix, Confirm, Merge, Database, Explain };
 enum class Format { Text, Json, Sarif, Html };
 
 struct Options {
@@ -26,7 +26,7 @@ struct Options {
   Format Style = Format::Text;
   /// Empty for the standard stream.
   std::string Output;
-  /// Empty for none. It is written if UpdateBaseline is set, else read.
+  /// Empty for none. With UpdateBaseline it may be new, and is written.
   std::string BaselineFile;
   bool UpdateBaseline = false;
   Shard Part;

@@ -1,6 +1,6 @@
 #include "driver/confirm/Cases.h"
+#include "driver/confirm/Digest.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -9,12 +9,6 @@ namespace warptidy {
 static bool hasExperiment(const ReportedFinding &Found) {
   return Found.Claims.Is != Claim::None ||
          StringRef(Found.Check).starts_with("cuda-unchecked-");
-}
-
-std::string digestOf(const Unit &Source, const UnitResult &Result) {
-  const auto Files = make_first_range(Result.Files);
-  return digestOf(std::vector<std::string>(Files.begin(), Files.end()),
-                  Source.Command.ParseFlags);
 }
 
 std::vector<Case> casesOf(const Run &Current, const Report &Outcome) {
@@ -42,26 +36,37 @@ std::vector<Case> casesOf(const Run &Current, const Report &Outcome) {
   return Cases;
 }
 
-static bool definesMain(const std::string &File) {
-  static const Regex Definition(R"(^[ \t]*(int[ \t]+)?main[ \t]*\()",
-                                Regex::Newline);
-  return Definition.match(expectedToOptional(readText(File)).value_or(""));
+static bool isNear(StringRef File, StringRef Main) {
+  return isWithin(File, sys::path::parent_path(Main));
 }
 
-std::vector<Group> groupByProgram(const Run &Current, ArrayRef<Case> Cases) {
+std::vector<Group> groupByProgram(const Run &Current,
+                                  ArrayRef<BuildCommand> Plain,
+                                  ArrayRef<Case> Cases) {
+  const auto DefinesMain = [&](const BuildCommand &Command) {
+    return Current.Sources.tree().scan(Command.File).DefinesMain;
+  };
   std::map<std::string, const BuildCommand *> Commands;
   std::vector<std::string> Mains;
   for (const Unit &Each : Current.Units)
     if (Commands.try_emplace(Each.Command.File, &Each.Command).second &&
-        definesMain(Each.Command.File))
+        DefinesMain(Each.Command))
       Mains.push_back(Each.Command.File);
+  // Beside a `main` that uses CUDA, a plain one is some other tool's.
+  const std::vector<std::string> CudaMains = Mains;
+  for (const BuildCommand &Each : Plain)
+    if (DefinesMain(Each) &&
+        none_of(CudaMains,
+                [&](StringRef Main) {
+                  return isNear(Main, Each.File) || isNear(Each.File, Main);
+                }) &&
+        Commands.try_emplace(Each.File, &Each).second)
+      Mains.push_back(Each.File);
 
   std::map<std::string, Group> Groups;
   std::map<std::string, std::string> MainOf;
   for (const std::string &Main : Mains) {
-    const auto IsNear = [&](StringRef File) {
-      return isWithin(File, sys::path::parent_path(Main));
-    };
+    const auto IsNear = [&](StringRef File) { return isNear(File, Main); };
     const bool IsAlone = count_if(Mains, IsNear) > 1;
     for (const auto &[File, Command] : Commands)
       if (IsAlone ? File == Main
@@ -69,6 +74,9 @@ std::vector<Group> groupByProgram(const Run &Current, ArrayRef<Case> Cases) {
         Groups[Main].Program.push_back(Command);
         MainOf[File] = Main;
       }
+    for (const BuildCommand &Each : Plain)
+      if (IsNear(Each.File) && !DefinesMain(Each))
+        Groups[Main].Spare.push_back(&Each);
   }
   for (Case Each : Cases) {
     const std::string &File = Each.Unit->File;

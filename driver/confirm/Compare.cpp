@@ -1,9 +1,10 @@
 #include "driver/confirm/Compare.h"
 #include "device/ir/Kernel.h"
-#include "driver/cli/Commands.h"
+#include "driver/ExitStatus.h"
+#include "driver/confirm/Digest.h"
 #include "driver/confirm/Observed.h"
 #include "driver/report/Report.h"
-#include "emulator/retarget/Stages.h"
+#include "emulator/retarget/Ir.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -72,19 +73,6 @@ Expected<CompareOptions> parse(ArrayRef<std::string> Words) {
                              "that could hang from the GPU");
   Parsed.Emulation.IsObserved = true;
   return Parsed;
-}
-
-std::string digestOfProgram(const EmulationOptions &Given) {
-  Arguments Folders;
-  for (StringRef Flag : Given.ParseFlags)
-    if (Flag.consume_front("-I"))
-      Folders.push_back(Flag.str());
-  SourceTree Tree(cantFail(CudaHeaders::find("none")).libraryFolders(),
-                  Folders);
-  Arguments Files;
-  for (const std::string &Input : Given.Inputs)
-    append_range(Files, Tree.closureOf(canonicalPath(Input)));
-  return digestOf(Files, Given.ParseFlags);
 }
 
 class Comparison {
@@ -181,8 +169,7 @@ private:
     Launch.Tolerance = Given.Tolerance;
     if (!Given.OnEmulator && Code.Obstacle.empty() && Code.Ptx.empty())
       if (Error Failure =
-              device::emitPtx(*device::isolate(*Code.Body),
-                              findLibdevice(Given.Emulation.CudaPath))
+              device::emitPtx(*device::isolate(*Code.Body), Libdevice)
                   .moveInto(Code.Ptx))
         Code.Obstacle = toString(std::move(Failure));
     if (!Code.Obstacle.empty())
@@ -221,6 +208,7 @@ private:
   const CompareOptions &Given;
   Builder &Tools;
   const std::string Digest;
+  const std::string Libdevice = findLibdevice(Given.Emulation.CudaPath);
   std::vector<std::unique_ptr<llvm::Module>> Modules;
   std::map<std::pair<std::string, std::string>, Kernel> Kernels;
   device::Request Wanted{{}, /*ForReplay=*/true};
@@ -288,7 +276,7 @@ Expected<ExitStatus> compare(const CompareOptions &Given) {
     if (Error Failure = requireRoomForBundle(Given.Bundle))
       return Failure;
   } else if (!Given.OnEmulator) {
-    if (Error Absent = findGpu().takeError())
+    if (Error Absent = requireGpu())
       return createStringError(
           "there is no GPU to compare with: " + toString(std::move(Absent)) +
           "; --bundle takes the launches to one");

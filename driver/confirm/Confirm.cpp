@@ -1,7 +1,7 @@
 #include "driver/confirm/Confirm.h"
+#include "driver/check/Wire.h"
 #include "driver/confirm/Cases.h"
 #include "driver/confirm/Verdicts.h"
-#include "driver/run/Wire.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -36,16 +36,13 @@ std::vector<Trial> runAll(ArrayRef<Group> Groups, const TrialSettings &Settings,
 
 Error requireKernels(ArrayRef<LaunchDescription> Described,
                      const Report &Outcome) {
-  const auto Short = [](StringRef Name) {
-    return Name.substr(Name.rfind(':') + 1);
-  };
   for (const LaunchDescription &Each : Described)
     if (none_of(Outcome.Kernels,
                 [&](const ReportedKernel &Kernel) {
-                  return Short(Kernel.Name) == Short(Each.Kernel);
+                  return Each.describes(Kernel.Name);
                 }) &&
         none_of(Outcome.Findings, [&](const ReportedFinding &Found) {
-          return Short(Found.Function) == Short(Each.Kernel);
+          return Each.describes(Found.Function);
         }))
       return createStringError(Each.Where + ": these files have no kernel '" +
                                Each.Kernel + "'");
@@ -64,10 +61,8 @@ void offerLaunchFile(ArrayRef<Trial> Trials) {
   if (sys::fs::exists(LaunchFileName))
     errs() << "'" << LaunchFileName
            << "' is there already, and was left as it is\n";
-  else if (Error Failure = writeToOutput(LaunchFileName, [&](raw_ostream &Out) {
-             Out << launchFileOf(Entries.getArrayRef());
-             return Error::success();
-           }))
+  else if (Error Failure =
+               writeFile(LaunchFileName, launchFileOf(Entries.getArrayRef())))
     errs() << "no launch file could be written: "
            << toString(std::move(Failure)) << '\n';
   else
@@ -84,7 +79,7 @@ Expected<bool> choosesGpu(const ConfirmOptions &Given) {
   if (Given.On == Venue::Emulator ||
       (Given.On == Venue::Any && !(Given.Bundle + Given.Results).empty()))
     return false;
-  Error Absent = findGpu().takeError();
+  Error Absent = requireGpu();
   if (!Absent)
     return true;
   const std::string Why = toString(std::move(Absent));
@@ -137,8 +132,9 @@ Error confirmFindings(const ConfirmOptions &Given, Run &Current,
     Settings.Libdevice = findLibdevice(Given.CudaPath);
   }
   Settings.Seconds = Given.Limits.Seconds;
+  const std::vector<BuildCommand> Plain = Current.Sources.plainSources();
   const std::vector<Trial> Trials =
-      runAll(groupByProgram(Current, Cases), Settings, Given.Limits);
+      runAll(groupByProgram(Current, Plain, Cases), Settings, Given.Limits);
   for (const Trial &Each : Trials) {
     if (!Each.Complaint.empty())
       return createStringError(Each.Complaint);

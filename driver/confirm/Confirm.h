@@ -3,7 +3,7 @@
 #ifndef WARPTIDY_DRIVER_CONFIRM_CONFIRM_H
 #define WARPTIDY_DRIVER_CONFIRM_CONFIRM_H
 
-#include "driver/run/Workers.h"
+#include "driver/check/Workers.h"
 #include <string>
 
 namespace warptidy {

@@ -4,9 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/SHA256.h"
 #include <filesystem>
-#include <set>
 
 using namespace llvm;
 namespace fs = std::filesystem;
@@ -34,21 +32,10 @@ static Expected<std::string> execute(const std::string &Runner,
 }
 
 Expected<JobFolder> JobFolder::create() {
-  SmallString<128> Folder;
-  if (const std::error_code Cause =
-          sys::fs::createUniqueDirectory("warptidy", Folder))
-    return createStringError("cannot make a temporary folder: " +
-                             Cause.message());
-  return JobFolder(std::string(Folder));
-}
-
-JobFolder::~JobFolder() {
-  if (!Path.empty())
-    std::ignore = sys::fs::remove_directories(Path);
-}
-
-std::string JobFolder::pathOf(const Twine &Name) const {
-  return joinPath(Path, Name);
+  Expected<TemporaryFolder> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  return JobFolder(std::move(*Folder));
 }
 
 Error JobFolder::add(const device::Job &Work) {
@@ -115,15 +102,11 @@ Error JobFolder::writeBundle(const std::string &Target) const {
   return Error::success();
 }
 
-Expected<std::string> findGpu() {
-  Expected<JobFolder> Scratch = JobFolder::create();
+Error requireGpu() {
+  Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  Expected<std::string> Name =
-      execute(gpuRunner(), {"--device"}, Scratch->pathOf("log"));
-  if (!Name)
-    return Name;
-  return StringRef(*Name).trim().str();
+  return execute(gpuRunner(), {"--device"}, Scratch->pathOf("log")).takeError();
 }
 
 Expected<std::vector<device::Result>> readResults(const std::string &Path) {
@@ -132,21 +115,6 @@ Expected<std::vector<device::Result>> readResults(const std::string &Path) {
     return createStringError("cannot read the results in '" + Path +
                              "': " + toString(std::move(Failure)));
   return Results;
-}
-
-std::string digestOf(ArrayRef<std::string> Files, ArrayRef<std::string> Flags) {
-  std::set<std::string> Hashes;
-  for (const StringRef Flag : Flags)
-    if (Flag.starts_with("-D") || Flag.starts_with("-U") ||
-        Flag.starts_with("-std="))
-      Hashes.insert(Flag.str());
-  for (const std::string &File : Files)
-    if (const auto Buffer = expectedToOptional(readBuffer(File)))
-      Hashes.insert(
-          toHex(SHA256::hash(arrayRefFromStringRef((*Buffer)->getBuffer()))));
-  return toHex(SHA256::hash(arrayRefFromStringRef(join(Hashes, ""))),
-               /*LowerCase=*/true)
-      .substr(0, 32);
 }
 
 } // namespace warptidy

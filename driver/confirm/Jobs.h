@@ -5,6 +5,7 @@
 #define WARPTIDY_DRIVER_CONFIRM_JOBS_H
 
 #include "device/Job.h"
+#include "driver/TemporaryFolder.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -22,11 +23,10 @@ class JobFolder {
 public:
   /// A temporary one, removed with the object.
   static llvm::Expected<JobFolder> create();
-  JobFolder(JobFolder &&Other) noexcept
-      : Path(std::exchange(Other.Path, {})), Count(Other.Count) {}
-  ~JobFolder();
 
-  std::string pathOf(const llvm::Twine &Name) const;
+  std::string pathOf(const llvm::Twine &Name) const {
+    return Folder.pathOf(Name);
+  }
   /// Where the runner must be put, unless it is the GPU's.
   std::string runner() const { return pathOf("run"); }
 
@@ -41,22 +41,18 @@ public:
   llvm::Error writeBundle(const std::string &Target) const;
 
 private:
-  explicit JobFolder(std::string Path) : Path(std::move(Path)) {}
+  explicit JobFolder(TemporaryFolder Folder) : Folder(std::move(Folder)) {}
 
-  std::string Path;
+  TemporaryFolder Folder;
   size_t Count = 0;
 };
 
 /// Fails unless \p Folder is new, empty, or a bundle with no results in it.
 llvm::Error requireRoomForBundle(const std::string &Folder);
-/// The name of the first GPU, or why there is none.
-llvm::Expected<std::string> findGpu();
+/// Fails with the reason why there is none.
+llvm::Error requireGpu();
 llvm::Expected<std::vector<device::Result>>
 readResults(const std::string &Path);
-
-/// The same for the same contents, macros and standard, wherever the files lie.
-std::string digestOf(llvm::ArrayRef<std::string> Files,
-                     llvm::ArrayRef<std::string> Flags);
 
 } // namespace warptidy
 

@@ -75,8 +75,7 @@ private:
     }
     const size_t Own = Launches.size();
     for (const LaunchDescription &Each : Given.Described)
-      if (StringRef(Each.Kernel).substr(Each.Kernel.rfind(':') + 1) ==
-          Takes.Name)
+      if (Each.describes(Takes.Name))
         if (Error Wrong =
                 realise(Each, Takes).moveInto(Launches.emplace_back())) {
           Outcome.Complaint = toString(std::move(Wrong));
@@ -163,7 +162,7 @@ private:
 };
 
 bool leadsTo(const Function &Kernel, const Span &Lines) {
-  return any_of(reachableFrom(Kernel), [&](const GlobalObject *Each) {
+  return any_of(emulator::reachableFrom(Kernel), [&](const GlobalObject *Each) {
     const auto *Callee = dyn_cast<Function>(Each);
     return Callee && any_of(instructions(Callee), [&](const Instruction &Step) {
              return lineWithin(Step, Lines).has_value();

@@ -1,9 +1,9 @@
 // Reads and writes the YAML of launch descriptions.
 
 #include "driver/Files.h"
+#include "driver/Yaml.h"
 #include "driver/confirm/Launches.h"
 #include "llvm/Support/Path.h"
-#include <yaml-cpp/yaml.h>
 
 using namespace llvm;
 
@@ -18,7 +18,7 @@ public:
   explicit Reader(std::string Path) : Path(std::move(Path)) {}
 
   std::vector<LaunchDescription> read(const YAML::Node &Root) const {
-    requireKeys(Root, {"version", "launches"}, {});
+    requireKeys(Root, {"version", "launches"});
     if (whole(Root["version"], UINT32_MAX) != FormatVersion)
       fail(Root["version"], "this release reads only version 1");
     if (!Root["launches"].IsSequence())
@@ -36,22 +36,6 @@ private:
 
   std::string where(const YAML::Node &At) const {
     return displayPath(Path) + ":" + std::to_string(At.Mark().line + 1);
-  }
-
-  static void requireKeys(const YAML::Node &Map, ArrayRef<StringRef> Needed,
-                          ArrayRef<StringRef> Optional) {
-    const std::string Known =
-        join(concat<const StringRef>(Needed, Optional), ", ");
-    if (!Map.IsMap())
-      fail(Map, "a mapping is needed, with the keys " + Known);
-    for (const auto &Entry : Map)
-      if (!is_contained(concat<const StringRef>(Needed, Optional),
-                        Entry.first.Scalar()))
-        fail(Entry.first, "unknown key '" + Entry.first.Scalar() +
-                              "'; the keys here are " + Known);
-    for (const StringRef Key : Needed)
-      if (!Map[Key.str()])
-        fail(Map, "the key '" + Key + "' is missing");
   }
 
   static long double number(const YAML::Node &Value) {

@@ -6,6 +6,7 @@
 
 #include "checkers/Claim.h"
 #include "device/ir/Signature.h"
+#include "emulator/retarget/Ir.h"
 
 namespace warptidy {
 
@@ -28,6 +29,11 @@ struct LaunchDescription {
   uint64_t SharedBytes = 0;
   /// By the name of a parameter, a member of one, or a device variable.
   std::map<std::string, GivenValue> Arguments = {};
+
+  /// Scopes do not count, on either side.
+  bool describes(llvm::StringRef Name) const {
+    return emulator::withoutScope(Kernel) == emulator::withoutScope(Name);
+  }
 };
 
 /// What \p Given leaves out is made up. Fails on a name that the kernel lacks.

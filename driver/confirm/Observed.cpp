@@ -14,7 +14,7 @@ static constexpr llvm::StringLiteral OutputName = "output";
 Error linkWithRecorder(Builder &Tools, Arguments Objects, StringRef Program) {
   append_values(Objects, "-Wl,--undefined=warptidyMarkCall",
                 dataPath("device/libwarptidyRecorder.a"));
-  return Tools.link(Objects, Program);
+  return Tools.link(std::move(Objects), Program);
 }
 
 device::WantedKernel wantedKernel(const Function &Kernel,

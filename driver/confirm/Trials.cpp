@@ -1,7 +1,8 @@
 #include "driver/confirm/Trials.h"
+#include "driver/check/Wire.h"
+#include "driver/check/Workers.h"
+#include "driver/confirm/MarkedProgram.h"
 #include "driver/fix/Patch.h"
-#include "driver/run/Wire.h"
-#include "driver/run/Workers.h"
 
 using namespace llvm;
 
@@ -81,64 +82,6 @@ private:
   std::set<const Case *> Applied;
   FileTexts Texts;
   CompiledUnit Code;
-};
-
-/// The program of a group, with marks at the calls that are to fail.
-class MarkedProgram {
-public:
-  Error build(const Group &Together, StringRef CudaPath) {
-    if (Together.Program.empty())
-      return createStringError("no file of the run near it has a 'main'");
-    Arguments Objects;
-    for (const BuildCommand *Unit : Together.Program) {
-      const std::vector<device::CallPlace> Places = callsIn(Together, *Unit);
-      const auto Mark = [&](llvm::Module &Host) { markCalls(Host, Places); };
-      if (Error Failure =
-              Workshop::create(*Unit, CudaPath).moveInto(Shops.emplace_back()))
-        return Failure;
-      Expected<std::string> Object = Places.empty()
-                                         ? Shops.back()->compileObject(nullptr)
-                                         : Shops.back()->compileObject(Mark);
-      if (!Object)
-        return cannotBuild(Object.takeError());
-      Objects.push_back(std::move(*Object));
-    }
-    Workshop &Shop = *Shops.back();
-    Path = Shop.tools().temporary("program");
-    if (Error Failure = Shop.quietly(
-            [&] { return linkWithRecorder(Shop.tools(), Objects, Path); }))
-      return cannotBuild(std::move(Failure));
-    return Error::success();
-  }
-
-  std::string Path;
-
-private:
-  static Error cannotBuild(Error Cause) {
-    return createStringError("its program does not build for the emulator: " +
-                             toString(std::move(Cause)));
-  }
-
-  /// A finding in a macro's definition has its uses as notes.
-  static std::vector<device::CallPlace> callsIn(const Group &Together,
-                                                const BuildCommand &Unit) {
-    std::vector<device::CallPlace> Places;
-    for (const Case &Each : Together.Cases) {
-      if (!Each.isOnHost() || Each.Unit != &Unit)
-        continue;
-      const auto Add = [&](const Place &At) {
-        Places.push_back({{At.File, At.Line, At.Line},
-                          At.Column,
-                          static_cast<int64_t>(Each.Number)});
-      };
-      Add(Each.Found->At);
-      for (const Place &Use : make_first_range(Each.Found->Sites))
-        Add(Use);
-    }
-    return Places;
-  }
-
-  std::vector<std::unique_ptr<Workshop>> Shops;
 };
 
 class GroupTrials {

@@ -28,6 +28,8 @@ struct Group {
   std::vector<Case> Cases;
   /// The units to link; empty if there is no `main`.
   std::vector<const BuildCommand *> Program;
+  /// Sources without CUDA, of which it takes those that it needs.
+  std::vector<const BuildCommand *> Spare;
 };
 
 struct TrialSettings {

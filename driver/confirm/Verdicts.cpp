@@ -1,4 +1,5 @@
 #include "driver/confirm/Verdicts.h"
+#include "driver/confirm/Digest.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

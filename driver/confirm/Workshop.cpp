@@ -15,7 +15,7 @@ Workshop::create(const BuildCommand &Command, StringRef CudaPath) {
       EmulationOptions::parse({"-w", "--schedule=serial"});
   if (!Options)
     return Options.takeError();
-  Options->ParseFlags = withoutToolkit(Command.ParseFlags);
+  Options->setParseFlags(Command.ParseFlags);
   Options->CudaPath = CudaPath;
   Options->IsObserved = true;
   std::unique_ptr<Workshop> Made(new Workshop(Command, std::move(*Options)));

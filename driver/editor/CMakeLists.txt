@@ -3,8 +3,11 @@ set_property(SOURCE Main.cpp PROPERTY
   COMPILE_DEFINITIONS WARPTIDY_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 configure_file(clangd.yaml ${WARPTIDY_DATA_DIR}/clangd.yaml COPYONLY)
 
-# From an archive the linker takes only what clangd uses, and so not the command line.
-add_library(warptidyDriverParts STATIC $<TARGET_OBJECTS:warptidyDriver>)
+# From an archive the linker takes only what clangd uses. It may take any object for a template's sake, so those
+# that need more libraries stay out.
+set(parts "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|parse/|project/|report/Report|Checks|Files)>")
+add_library(warptidyDriverParts STATIC ${parts})
+set_target_properties(warptidyDriverParts PROPERTIES LINKER_LANGUAGE CXX)
 
 # The files, not the targets: those would bring gRPC and a second, static copy of Clang.
 get_target_property(daemon_parts clangDaemon INTERFACE_LINK_LIBRARIES)

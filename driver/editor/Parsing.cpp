@@ -4,8 +4,9 @@
 #include "checkers/LentCompiler.h"
 #include "checkers/RunObserver.h"
 #include "driver/editor/Seams.h"
+#include "driver/parse/Abridging.h"
 #include "driver/parse/Chevrons.h"
-#include "driver/parse/Libraries.h"
+#include "driver/parse/Invocation.h"
 #include "clang/Frontend/ChainedDiagnosticConsumer.h"
 #include <mutex>
 
@@ -56,7 +57,8 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error || Info.getLocation().isInvalid())
+    if (Level < DiagnosticsEngine::Error || Info.getLocation().isInvalid() ||
+        leavesTreeWhole(Info.getID()))
       return;
     const SourceManager &Sources = Info.getSourceManager();
     const SourceLocation Loc = Sources.getExpansionLoc(Info.getLocation());

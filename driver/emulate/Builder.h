@@ -4,9 +4,8 @@
 #ifndef WARPTIDY_DRIVER_EMULATE_BUILDER_H
 #define WARPTIDY_DRIVER_EMULATE_BUILDER_H
 
-#include "driver/emulate/EmulationOptions.h"
-#include "driver/parse/PreludeCache.h"
-#include "llvm/ADT/StringSet.h"
+#include "driver/emulate/Replacements.h"
+#include "driver/emulate/ToolCommands.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -26,8 +25,6 @@ public:
   create(const EmulationOptions &Given);
   Builder(const Builder &) = delete;
   Builder &operator=(const Builder &) = delete;
-  /// Removes the temporary files.
-  ~Builder();
 
   llvm::Expected<DeviceCode> compileDeviceSide(llvm::StringRef Source);
   /// Retargets \p Code and adds its host side, which \p EditHost may change
@@ -44,50 +41,43 @@ public:
   llvm::Error compile(llvm::StringRef Source, llvm::StringRef Object);
   /// Carries out -E or -M.
   llvm::Error preprocess(llvm::StringRef Source);
-  /// An object that holds nothing but the settings.
-  llvm::Error writeEmptyObject(llvm::StringRef Object);
   /// The objects of the command's inputs, compiled if they are sources.
   llvm::Expected<Arguments> compileInputs();
-  llvm::Error link(const Arguments &Objects, llvm::StringRef Program);
+  llvm::Error link(Arguments Objects, llvm::StringRef Program);
 
   /// What Clang is given for the device side, all but \p Source itself.
-  Arguments deviceArguments(const CudaHeaders &Headers, llvm::StringRef Source);
+  Arguments deviceArguments(const CudaHeaders &Headers,
+                            llvm::StringRef Source) const;
   /// Compiles \p Text wherever \p File is read from now on.
-  llvm::Error replace(llvm::StringRef File, std::string Text);
+  llvm::Error replace(llvm::StringRef File, std::string Text) {
+    return Copies.add(File, std::move(Text));
+  }
 
   /// The path of a new temporary file.
-  std::string temporary(const llvm::Twine &Name);
+  std::string temporary(const llvm::Twine &Name) {
+    return Folder.newPath(Name);
+  }
 
 private:
-  Builder(const EmulationOptions &Given, CudaHeaders Preferred);
+  Builder(const EmulationOptions &Given, CudaHeaders Preferred,
+          TemporaryFolder Folder)
+      : Given(Given), Preferred(std::move(Preferred)),
+        Folder(std::move(Folder)) {}
 
-  Arguments cudaCommand(const CudaHeaders &Headers, llvm::StringRef Source,
-                        bool IsHostSide, bool MayPrecompile);
-  Arguments hostCommand(const CudaHeaders &Headers,
-                        llvm::StringRef Source) const;
-  /// Gives Clang a copy of each file that \p Log rejects and that has spellings
-  /// which only nvcc takes. Returns whether there was any.
-  bool replaceRejectedFiles(llvm::StringRef Log);
+  Arguments clangCommand(const CudaHeaders &Headers, llvm::StringRef Source,
+                         CudaPass Pass) const;
   llvm::Expected<std::unique_ptr<llvm::Module>>
   readBitcode(llvm::StringRef Path);
-  Arguments codeFlags() const;
-  Arguments outputFlags(llvm::StringRef Object) const;
   llvm::Error writeDeviceObject(llvm::Module &IR, llvm::StringRef Id,
                                 const CudaHeaders &Headers,
                                 llvm::StringRef Object) const;
 
   const EmulationOptions &Given;
   CudaHeaders Preferred;
-  PreludeCache Preludes;
-  llvm::StringSet<> Replaced;
-  Arguments Replacements;
+  TemporaryFolder Folder;
+  Replacements Copies{Folder};
   llvm::LLVMContext Context;
-  llvm::SmallString<128> Folder;
-  unsigned Temporaries = 0;
 };
-
-/// Runs a tool. If it fails, it has said why.
-llvm::Error runTool(const Arguments &Command);
 
 } // namespace warptidy
 

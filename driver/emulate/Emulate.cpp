@@ -1,17 +1,9 @@
 #include "driver/emulate/Emulate.h"
 #include "driver/Files.h"
-#include "driver/build/Compilation.h"
-#include "driver/confirm/Compare.h"
 #include "driver/emulate/Builder.h"
+#include "driver/emulate/Processes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Support/Errno.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include <csignal>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -31,35 +23,6 @@ OPTIONS:
   --cuda-path FOLDER|none   The headers (default: bundled, or a toolkit's at need)
 )";
 
-/// Gives the status as a shell does.
-static Expected<int> execute(const Arguments &Command) {
-  SmallVector<const char *> Argv;
-  for (const std::string &Word : Command)
-    Argv.push_back(Word.c_str());
-  Argv.push_back(nullptr);
-  const pid_t Child = fork();
-  if (Child < 0)
-    return errorCodeToError(errnoAsErrorCode());
-  if (Child == 0) {
-    // A time limit that kills this process must end the program too.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    execvp(Argv[0], const_cast<char **>(Argv.data()));
-    errs() << "warptidy: error: cannot run '" << Command[0]
-           << "': " << errnoAsErrorCode().message() << '\n';
-    _exit(2);
-  }
-  // An interrupt is the child's to handle; gdb goes on after one.
-  std::signal(SIGINT, SIG_IGN);
-  int Status = 0;
-  if (sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) < 0)
-    return errorCodeToError(errnoAsErrorCode());
-  if (WIFEXITED(Status))
-    return WEXITSTATUS(Status);
-  errs() << "warptidy: the program ended with a signal: "
-         << strsignal(WTERMSIG(Status)) << '\n';
-  return 128 + WTERMSIG(Status);
-}
-
 static Error buildProgram(Builder &Tools, StringRef Program) {
   Expected<Arguments> Objects = Tools.compileInputs();
   return Objects ? Tools.link(*Objects, Program) : Objects.takeError();
@@ -77,7 +40,7 @@ static Expected<int> run(const EmulationOptions &Given, Builder &Tools,
     Command = {"gdb", "-q", "--args"};
   Command.push_back(Program);
   append_range(Command, ProgramArguments);
-  return execute(Command);
+  return runProgram(Command);
 }
 
 static Error compileEach(const EmulationOptions &Given, Builder &Tools) {
@@ -159,37 +122,12 @@ static Expected<int> emulate(ArrayRef<std::string> Words, bool Runs) {
   return 0;
 }
 
-static Expected<int> listDevices(ArrayRef<std::string> Words) {
-  if (!Words.empty())
-    return createStringError("'devices' takes no arguments");
-  constexpr const char *Row =
-      "{0,-10} {1,-23} {2,9} {3,4} {4,8} {5,5} {6,6} {7,5}\n";
-  outs() << formatv(Row, "NAME", "DEVICE", "COMPUTE", "SMS", "CORES/SM", "MHZ",
-                    "MIB", "WARP");
-  for (const std::string &Name : shippedDevices()) {
-    Expected<DeviceFile> File = readDevice(Name);
-    if (!File)
-      return File.takeError();
-    const emulator::Profile &Each = File->Profiles[0];
-    outs() << formatv(
-        Row, Name, Each.Name, formatv("{0}.{1}", Each.Major, Each.Minor).str(),
-        Each.Multiprocessors, Each.Multiprocessor.Cores, Each.ClockKhz / 1000,
-        Each.MemoryBytes >> 20, Each.WarpSize);
-  }
-  return 0;
+Expected<int> runInEmulator(ArrayRef<std::string> Words) {
+  return emulate(Words, /*Runs=*/true);
 }
 
-std::optional<Expected<int>> runEmulator(ArrayRef<const char *> Argv) {
-  const Arguments Words(Argv.begin() + 1, Argv.end());
-  if (isNvcc(Argv[0]))
-    return emulate(Words, /*Runs=*/false);
-  if (!Words.empty() && Words[0] == "run")
-    return emulate(ArrayRef(Words).drop_front(), /*Runs=*/true);
-  if (!Words.empty() && Words[0] == "compare")
-    return runCompare(ArrayRef(Words).drop_front());
-  if (!Words.empty() && Words[0] == "devices")
-    return listDevices(ArrayRef(Words).drop_front());
-  return std::nullopt;
+Expected<int> actAsNvcc(ArrayRef<std::string> Words) {
+  return emulate(Words, /*Runs=*/false);
 }
 
 } // namespace warptidy

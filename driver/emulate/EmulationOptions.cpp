@@ -1,6 +1,8 @@
 #include "driver/emulate/EmulationOptions.h"
+#include "analysis/FileKind.h"
 #include "driver/Files.h"
 #include "driver/build/Compilation.h"
+#include "driver/emulate/Devices.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -9,38 +11,6 @@ using namespace llvm;
 namespace warptidy {
 
 static constexpr StringLiteral DefaultDevice = "h100";
-
-std::vector<std::string> shippedDevices() {
-  std::vector<std::string> Names;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(dataPath("devices"), Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    Names.emplace_back(sys::path::stem(Entry->path()));
-  sort(Names);
-  return Names;
-}
-
-Expected<DeviceFile> readDevice(StringRef Name) {
-  const std::vector<std::string> Shipped = shippedDevices();
-  const bool Ships = is_contained(Shipped, Name.lower());
-  if (!Ships && !sys::fs::exists(Name))
-    return createStringError("'" + Name +
-                             "' is neither a file nor one of the "
-                             "devices " +
-                             join(Shipped, ", "));
-  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readBuffer(
-      Ships ? dataPath("devices/" + Name.lower() + ".yaml") : Name.str());
-  if (!Buffer)
-    return Buffer.takeError();
-  DeviceFile File{(*Buffer)->getBuffer().str(), {}};
-  try {
-    File.Profiles = emulator::parseProfiles(File.Text);
-  } catch (const std::runtime_error &Fault) {
-    return createStringError("'" + Name +
-                             "' is not a device profile: " + Fault.what());
-  }
-  return File;
-}
 
 static Error chooseDevices(ArrayRef<StringRef> Names,
                            emulator::Settings &Chosen) {
@@ -115,7 +85,8 @@ takeOwnOptions(ArrayRef<std::string> Words, EmulationOptions &Parsed) {
   return Others;
 }
 
-std::vector<std::string> withoutToolkit(ArrayRef<std::string> Flags) {
+/// A build names the toolkit's headers, which would hide the chosen ones.
+static std::vector<std::string> withoutToolkit(ArrayRef<std::string> Flags) {
   std::vector<std::string> Kept;
   for (const std::string &Flag : Flags) {
     StringRef Folder = Flag;
@@ -142,7 +113,7 @@ EmulationOptions::parse(ArrayRef<std::string> Words) {
   Expected<Compilation> Read = readCompilation(*Others, "");
   if (!Read)
     return Read.takeError();
-  Parsed.ParseFlags = withoutToolkit(Read->Shared.ParseFlags);
+  Parsed.setParseFlags(Read->Shared.ParseFlags);
 
   Parsed.HostFlags = withoutToolkit(Parsed.Nvcc.hostFlags());
   for (const std::string &Word : Parsed.Nvcc.Rest) {
@@ -152,20 +123,23 @@ EmulationOptions::parse(ArrayRef<std::string> Words) {
       return createStringError("cannot read '" + Word + "': no such file");
     (Word.starts_with("-") ? Parsed.HostFlags : Parsed.Inputs).push_back(Word);
   }
-  Parsed.Settings.Relocatable =
-      is_contained(Parsed.ParseFlags, "-D__CUDACC_RDC__");
   return Parsed;
+}
+
+void EmulationOptions::setParseFlags(ArrayRef<std::string> Flags) {
+  ParseFlags = withoutToolkit(Flags);
+  Settings.Relocatable = is_contained(ParseFlags, "-D__CUDACC_RDC__");
 }
 
 bool EmulationOptions::isSource(StringRef Input) const {
   const StringRef Extension = sys::path::extension(Input);
   if (has("x"))
     return !is_contained({".o", ".a", ".so"}, Extension);
-  return is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".C"}, Extension);
+  return isSourceFile(Input);
 }
 
 bool EmulationOptions::isCuda(StringRef Input) const {
-  return has("x") ? Nvcc.last("x") == "cu" : Input.ends_with(".cu");
+  return has("x") ? Nvcc.last("x") == "cu" : kindOf(Input) == FileKind::Cuda;
 }
 
 } // namespace warptidy

@@ -25,25 +25,15 @@ struct EmulationOptions {
   static llvm::Expected<EmulationOptions>
   parse(llvm::ArrayRef<std::string> Words);
 
+  /// With the settings that follow from them.
+  void setParseFlags(llvm::ArrayRef<std::string> Flags);
+
   bool has(llvm::StringRef NvccOption) const {
     return Nvcc.last(NvccOption).has_value();
   }
   bool isCuda(llvm::StringRef Input) const;
   bool isSource(llvm::StringRef Input) const;
 };
-
-/// A build names the toolkit's headers, which would hide the chosen ones.
-std::vector<std::string> withoutToolkit(llvm::ArrayRef<std::string> Flags);
-
-struct DeviceFile {
-  std::string Text;
-  std::vector<emulator::Profile> Profiles;
-};
-
-/// The names of the profiles that ship.
-std::vector<std::string> shippedDevices();
-/// \p Name is one of those, or a path.
-llvm::Expected<DeviceFile> readDevice(llvm::StringRef Name);
 
 } // namespace warptidy
 

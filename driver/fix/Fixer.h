@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_DRIVER_FIX_FIXER_H
 #define WARPTIDY_DRIVER_FIX_FIXER_H
 
-#include "driver/run/Run.h"
+#include "driver/check/Run.h"
 
 namespace warptidy {
 

@@ -1,6 +1,7 @@
 #include "driver/parse/Configuration.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
+#include "driver/Checks.h"
 #include "driver/Files.h"
 #include "driver/project/SourceTree.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -59,24 +60,6 @@ Expected<ClangTidyOptions> readOptions(StringRef Folder) {
 }
 
 } // namespace
-
-const std::vector<std::string> &allChecks() {
-  static const std::vector<std::string> Checks = [] {
-    ClangTidyCheckFactories Factories;
-    for (const auto &Module : ClangTidyModuleRegistry::entries())
-      Module.instantiate()->addCheckFactories(Factories);
-    std::vector<std::string> Names;
-    for (const auto &Factory : Factories)
-      Names.push_back(Factory.getKey().str());
-    sort(Names);
-    return Names;
-  }();
-  return Checks;
-}
-
-bool isHostCheck(StringRef Check) {
-  return Check.starts_with("cuda-unchecked-") || Check == BuildCheck;
-}
 
 bool Settings::hidesHeader(StringRef File) const {
   return kindOf(File) == FileKind::Header &&

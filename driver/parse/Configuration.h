@@ -11,12 +11,6 @@
 
 namespace warptidy {
 
-/// Every check that is linked in, in order.
-const std::vector<std::string> &allChecks();
-/// Host checks read host code and the build; the rest read kernels.
-bool isHostCheck(llvm::StringRef Check);
-inline constexpr llvm::StringLiteral BuildCheck = "cuda-host-code-in-nvcc";
-
 struct Settings {
   std::set<std::string> Checks;
   clang::tidy::ClangTidyOptions::OptionMap CheckOptions;

@@ -1,40 +1,14 @@
-// The Clang command line that sees a file as nvcc does, with a toolkit's
-// headers or with the bundled ones.
+// Runs Clang in this process.
 
 #ifndef WARPTIDY_DRIVER_PARSE_INVOCATION_H
 #define WARPTIDY_DRIVER_PARSE_INVOCATION_H
 
-#include "driver/parse/Unit.h"
-#include "driver/project/SourceTree.h"
+#include "driver/Files.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace warptidy {
 
 using Arguments = std::vector<std::string>;
-
-class CudaHeaders {
-public:
-  /// \p Choice is a toolkit's folder, "none", or empty to look for a toolkit.
-  static llvm::Expected<CudaHeaders> find(llvm::StringRef Choice);
-
-  /// The toolkit's, or that of the bundled headers.
-  std::vector<std::string> includeFolders() const;
-  LibraryFolders libraryFolders() const;
-  /// The header that nvcc's implicit include becomes; empty for a C file.
-  std::string preludeFor(const Unit &Source) const;
-  /// All but the prelude and the input file.
-  Arguments argumentsFor(const Unit &Source) const;
-  /// The same, less those that cannot change the meaning of the prelude.
-  Arguments preludeArgumentsFor(const Unit &Source) const;
-
-private:
-  bool isC(const Unit &Source) const;
-  Arguments assemble(const Unit &Source, const Arguments &UserFlags) const;
-
-  /// Empty for the bundled headers.
-  std::string Toolkit;
-  Arguments Leniencies;
-};
 
 /// A compiler for \p File that reports to \p Listener, and that no error stops.
 llvm::Expected<std::unique_ptr<clang::CompilerInstance>>
@@ -44,11 +18,13 @@ createCompiler(const Arguments &Args, llvm::StringRef File,
 /// Makes \p Compiler read \p Texts in place of their files.
 void substituteTexts(clang::CompilerInstance &Compiler, const FileTexts &Texts);
 
-/// Whether \p Macro configures the C++ library or one of the toolkit's, or is
-/// defined by one.
-bool belongsToLibrary(llvm::StringRef Macro);
-
 std::string messageOf(const clang::Diagnostic &Info);
+
+/// Errors after which Clang keeps all of the code, as it was meant.
+bool leavesTreeWhole(unsigned DiagnosticID);
+
+/// Those of the C and C++ libraries, and Clang's own.
+std::vector<std::string> systemIncludeFolders();
 
 } // namespace warptidy
 

@@ -1,4 +1,5 @@
 #include "driver/parse/Libraries.h"
+#include "driver/parse/CudaHeaders.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Lexer.h"
 
@@ -32,9 +33,13 @@ public:
   /// From here on it matters that a library comes where it is included.
   void stop() { Stopped = true; }
   bool hasStopped() const { return Stopped; }
-  Libraries take() { return std::move(Found); }
+  LibraryUse take() { return {std::move(Found), std::move(UserText)}; }
 
-  bool FileNotFound(StringRef) override { return true; }
+  bool FileNotFound(StringRef) override {
+    // The errors that follow would have an abridged parse repeated.
+    UserText.reset();
+    return true;
+  }
 
   void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
                           CharSourceRange, OptionalFileEntryRef File,
@@ -56,9 +61,12 @@ public:
   }
 
   /// Not called for a header that the prelude holds already.
-  void LexedFileChanged(FileID File, LexedFileChangeReason,
-                        SrcMgr::CharacteristicKind, FileID,
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
                         SourceLocation) override {
+    if (UserText && Reason == LexedFileChangeReason::EnterFile &&
+        !SrcMgr::isSystem(Kind))
+      *UserText += SM.getBufferData(File);
     if (const OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File))
       if (const auto Known = Emptied.find(*Entry);
           Known != Emptied.end() && !Stopped)
@@ -113,6 +121,7 @@ private:
   ArrayRef<std::string> CudaFolders;
   DenseMap<const FileEntry *, std::string> Emptied;
   Libraries Found;
+  std::optional<std::string> UserText = "";
   bool Stopped = false;
 };
 
@@ -122,7 +131,7 @@ public:
   explicit SurveyAction(ArrayRef<std::string> CudaFolders)
       : CudaFolders(CudaFolders) {}
 
-  Libraries Found;
+  LibraryUse Found;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
@@ -151,24 +160,10 @@ private:
   ArrayRef<std::string> CudaFolders;
 };
 
-/// Library code that the checks never follow: host functions, and the
-/// algorithms of Thrust and CUB. Their small device helpers are free functions.
-bool isOpaqueLibraryCode(const FunctionDecl &Function) {
-  StringRef Library;
-  for (const DeclContext *Scope = Function.getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
-      Library = Namespace->getName();
-  const bool IsHelper = Function.hasAttr<CUDADeviceAttr>();
-  if (Library == "thrust" || Library == "cub")
-    return !IsHelper || isa<CXXMethodDecl>(Function);
-  return !IsHelper && is_contained({"std", "__gnu_cxx", "boost"}, Library);
-}
-
 } // namespace
 
-Libraries surveyLibraries(CompilerInstance &Compiler,
-                          ArrayRef<std::string> CudaFolders) {
+LibraryUse surveyLibraries(CompilerInstance &Compiler,
+                           ArrayRef<std::string> CudaFolders) {
   SurveyAction Survey(CudaFolders);
   Compiler.ExecuteAction(Survey);
   return std::move(Survey.Found);
@@ -179,17 +174,6 @@ void includeFirst(const Libraries &Headers, Preprocessor &PP) {
   for (const std::string &Header : Headers)
     Lines += "#include <" + Header + ">\n";
   PP.setPredefines(Lines + PP.getPredefines());
-}
-
-bool isUserCode(const Decl &Declared) {
-  const SourceManager &SM = Declared.getASTContext().getSourceManager();
-  return Declared.getLocation().isValid() &&
-         !SM.isInSystemHeader(SM.getExpansionLoc(Declared.getLocation()));
-}
-
-bool BodySkipper::shouldSkipFunctionBody(Decl *Declared) {
-  const FunctionDecl *Function = Declared->getAsFunction();
-  return Function && !isUserCode(*Function) && isOpaqueLibraryCode(*Function);
 }
 
 } // namespace warptidy

@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_DRIVER_PARSE_PLAINCOMMAND_H
 #define WARPTIDY_DRIVER_PARSE_PLAINCOMMAND_H
 
-#include "driver/parse/Invocation.h"
+#include "driver/parse/CudaHeaders.h"
 
 namespace warptidy {
 

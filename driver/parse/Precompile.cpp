@@ -1,4 +1,5 @@
 #include "driver/parse/Precompile.h"
+#include "driver/parse/Abridging.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Sema/Sema.h"
@@ -74,10 +75,8 @@ precompile(const Arguments &Args, const Libraries &Headers, StringRef Output) {
   PrecompileAction Action(Headers);
   if (!(*Compiler)->ExecuteAction(Action) || !Action.Written->IsComplete)
     return createStringError("the CUDA headers do not compile");
-  if (Error Failure = writeToOutput(Output, [&](raw_ostream &Out) {
-        Out << Action.Written->Data;
-        return Error::success();
-      }))
+  if (Error Failure = writeFile(
+          Output, {Action.Written->Data.data(), Action.Written->Data.size()}))
     return Failure;
 
   std::vector<std::string> Inputs;

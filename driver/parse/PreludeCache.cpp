@@ -15,7 +15,7 @@ namespace fs = llvm::sys::fs;
 namespace warptidy {
 namespace {
 
-constexpr llvm::StringLiteral FormatVersion = "3";
+constexpr llvm::StringLiteral FormatVersion = "4";
 constexpr uint64_t MaxCacheBytes = 1ULL << 30;
 constexpr std::chrono::days MaxIdleTime(30);
 
@@ -108,10 +108,8 @@ Error PreludeCache::store(const Prelude &Wanted) const {
   if (!Read)
     return Read.takeError();
   append_range(Inputs, *Read);
-  Error Failure = writeToOutput(Entry + ".inputs", [&](raw_ostream &Out) {
-    Out << stampOf(Inputs) << '\n' << join(Inputs, "\n");
-    return Error::success();
-  });
+  Error Failure =
+      writeFile(Entry + ".inputs", stampOf(Inputs) + '\n' + join(Inputs, "\n"));
 
   CachePruningPolicy Policy;
   Policy.Interval = std::chrono::seconds(0);

@@ -1,29 +1,12 @@
 #include "driver/parse/Recorder.h"
+#include "analysis/SourceScan.h"
 #include "driver/parse/Invocation.h"
-#include "driver/project/SourceScan.h"
-#include "clang/Basic/DiagnosticLex.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warptidy {
-namespace {
-
-/// Errors after which Clang keeps all of the code, as it was meant.
-bool leavesTreeWhole(unsigned DiagnosticID) {
-  return is_contained<unsigned>(
-      {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer,
-       diag::err_capture_bad_target, diag::err_cuda_device_exceptions,
-       diag::err_cuda_vla, diag::err_cuda_nonstatic_constdev,
-       diag::err_cuda_host_shared, diag::err_variadic_device_fn,
-       diag::err_target_unsupported_type},
-      DiagnosticID);
-}
-
-} // namespace
-
 class Recorder::Watcher : public PPCallbacks {
 public:
   explicit Watcher(Recorder &Owner) : Owner(Owner) {}

@@ -9,25 +9,6 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-bool isSource(StringRef File) {
-  return is_contained({FileKind::Cuda, FileKind::Cxx, FileKind::C},
-                      kindOf(File));
-}
-
-std::vector<std::string> includeFoldersIn(ArrayRef<std::string> Flags) {
-  std::vector<std::string> Folders;
-  for (size_t I = 0; I < Flags.size(); ++I) {
-    StringRef Flag = Flags[I];
-    if (!Flag.consume_front("-I") && !Flag.consume_front("-isystem") &&
-        !Flag.consume_front("-iquote"))
-      continue;
-    if (Flag.empty() && I + 1 < Flags.size())
-      Flag = Flags[++I];
-    Folders.push_back(Flag.str());
-  }
-  return Folders;
-}
-
 /// Flags that let a compiler find the includes in \p Files, nearest first.
 std::vector<std::string> includeFlags(SourceTree &Tree, StringRef Main,
                                       const std::set<std::string> &Files) {
@@ -132,16 +113,16 @@ void Project::addOutermostIncluders(const std::string &File,
   const std::vector<std::string> Includers = Built.contains(File)
                                                  ? std::vector<std::string>()
                                                  : Tree.includersOf(File);
-  if (Includers.empty() && isSource(File))
+  if (Includers.empty() && isSourceFile(File))
     Sources.insert(File);
   for (const std::string &Includer : Includers)
     addOutermostIncluders(Includer, Visited, Sources);
 }
 
-std::vector<BuildCommand> Project::units() {
+std::set<std::string> Project::outermostSources() {
   std::set<std::string> Sources, Included, Visited;
   for (const std::string &File : Targets)
-    if (isSource(File))
+    if (isSourceFile(File))
       for (const std::string &Part : Tree.closureOf(File))
         if (Part != File)
           Included.insert(Part);
@@ -149,12 +130,23 @@ std::vector<BuildCommand> Project::units() {
     if (isNamed(File))
       addOutermostIncluders(File, Visited, Sources);
     else if (Built.contains(File) ||
-             (isSource(File) && !Included.contains(File)))
+             (isSourceFile(File) && !Included.contains(File)))
       Sources.insert(File);
   }
-  std::erase_if(Sources, [&](const std::string &File) {
-    return !isNamed(File) && !usesCuda(File);
-  });
+  return Sources;
+}
+
+std::vector<BuildCommand> Project::units() {
+  std::set<std::string> Sources = outermostSources();
+  std::erase_if(Sources,
+                [&](const std::string &File) { return !needsAnalysis(File); });
+  return commandsFor(Sources);
+}
+
+std::vector<BuildCommand> Project::plainSources() {
+  std::set<std::string> Sources = outermostSources();
+  std::erase_if(Sources,
+                [&](const std::string &File) { return needsAnalysis(File); });
   return commandsFor(Sources);
 }
 
@@ -207,7 +199,7 @@ BuildCommand Project::inferCommand(const std::string &File) {
   BuildCommand Command;
   Command.Directory = sys::path::parent_path(File);
   Command.File = File;
-  Command.IsCuda = kindOf(File) == FileKind::Cuda || !isSource(File) ||
+  Command.IsCuda = kindOf(File) == FileKind::Cuda || !isSourceFile(File) ||
                    Tree.scan(File).HasDeviceCode ||
                    any_of(Closure, [&](const std::string &Part) {
                      return !Tree.scan(Part).Kernels.empty();

@@ -19,6 +19,8 @@ public:
 
   /// The sources that hold or include the CUDA code that was asked for.
   std::vector<BuildCommand> units();
+  /// The other sources that were asked for, which a program may need to link.
+  std::vector<BuildCommand> plainSources();
   /// Units of their own for the outermost files with CUDA code that no unit
   /// has seen: headers that nothing includes, or only under a false `#if`.
   std::vector<BuildCommand>
@@ -37,6 +39,11 @@ private:
   /// By its own text; and also through what it includes.
   bool showsCuda(const std::string &File);
   bool usesCuda(const std::string &File);
+  /// Those that no other source includes, with CUDA code or without.
+  std::set<std::string> outermostSources();
+  bool needsAnalysis(const std::string &File) {
+    return isNamed(File) || usesCuda(File);
+  }
   void addOutermostIncluders(const std::string &File,
                              std::set<std::string> &Visited,
                              std::set<std::string> &Sources);

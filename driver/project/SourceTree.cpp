@@ -1,7 +1,6 @@
 #include "driver/project/SourceTree.h"
 #include "driver/Files.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -19,17 +18,6 @@ static bool isForeign(StringRef Path) {
           fs::exists(Path + "/overlay/warptidy_toolkit.h"));
 }
 
-FileKind kindOf(StringRef File) {
-  return StringSwitch<FileKind>(path::extension(File))
-      .Case(".c", FileKind::C)
-      .CaseLower(".cu", FileKind::Cuda)
-      .CasesLower({".c", ".cc", ".cpp", ".cxx", ".c++"}, FileKind::Cxx)
-      .CasesLower({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp",
-                   ".tcc", ".tpp"},
-                  FileKind::Header)
-      .Default(FileKind::Other);
-}
-
 unsigned distanceBetween(StringRef From, StringRef To) {
   const auto [Up, Down] = std::mismatch(path::begin(From), path::end(From),
                                         path::begin(To), path::end(To));
@@ -40,14 +28,9 @@ unsigned distanceBetween(StringRef From, StringRef To) {
 void SourceTree::addProjectOf(StringRef Path) {
   const StringRef Start =
       fs::is_directory(Path) ? Path : path::parent_path(Path);
-  for (StringRef Folder = Start; !Folder.empty();
-       Folder = path::parent_path(Folder))
-    if (fs::exists(joinPath(Folder, ".git"))) {
-      Roots.insert(Folder.str());
-      return;
-    }
   const std::string Here = canonicalPath(".");
-  Roots.insert(Here != "/" && isWithin(Start, Here) ? Here : Start.str());
+  Roots.insert(checkoutAround(Start).value_or(
+      Here != "/" && isWithin(Start, Here) ? Here : Start.str()));
 }
 
 std::vector<std::string> SourceTree::foldersAround(StringRef File) const {

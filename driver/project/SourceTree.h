@@ -4,18 +4,14 @@
 #ifndef WARPTIDY_DRIVER_PROJECT_SOURCETREE_H
 #define WARPTIDY_DRIVER_PROJECT_SOURCETREE_H
 
-#include "driver/project/SourceScan.h"
+#include "analysis/FileKind.h"
+#include "analysis/SourceScan.h"
 #include "llvm/ADT/StringMap.h"
 #include <map>
 #include <optional>
 #include <set>
 
 namespace warptidy {
-
-enum class FileKind { Cuda, Cxx, C, Header, Other };
-
-/// Judged by the extension.
-FileKind kindOf(llvm::StringRef File);
 
 /// Where includes are found without the project's help.
 struct LibraryFolders {

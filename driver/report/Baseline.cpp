@@ -1,9 +1,9 @@
 #include "driver/report/Baseline.h"
+#include "driver/Yaml.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>
-#include <yaml-cpp/yaml.h>
 
 using namespace llvm;
 
@@ -11,28 +11,6 @@ namespace warptidy {
 namespace {
 
 constexpr unsigned FormatVersion = 1;
-
-void require(bool Holds, const YAML::Node &At, const Twine &Otherwise) {
-  if (!Holds)
-    throw YAML::Exception(At.Mark(), Otherwise.str());
-}
-
-/// The first \p Required of \p Keys must be there.
-void requireKeys(const YAML::Node &Map, ArrayRef<StringRef> Keys,
-                 size_t Required) {
-  const std::string List = join(Keys, ", ");
-  require(Map.IsMap(), Map, "expected a map with the keys " + List);
-  std::set<std::string> Seen;
-  for (const auto &Pair : Map) {
-    const std::string &Key = Pair.first.Scalar();
-    require(is_contained(Keys, Key), Pair.first,
-            "unknown key '" + Twine(Key) + "'; the keys are " + List);
-    require(Seen.insert(Key).second, Pair.first,
-            "the key '" + Key + "' is there twice");
-  }
-  for (const StringRef Key : Keys.take_front(Required))
-    require(Seen.contains(Key.str()), Map, "the key '" + Key + "' is missing");
-}
 
 std::string textAt(const YAML::Node &Map, const char *Key) {
   if (!Map[Key])
@@ -52,8 +30,8 @@ unsigned countOf(const YAML::Node &Item) {
 } // namespace
 
 Identity Identity::of(const ReportedFinding &Found, SourceTexts &Texts) {
-  StringRef Line = Texts[Found.At.File].line(Found.At.Line);
-  Line.consume_front("\xEF\xBB\xBF");
+  const StringRef Line =
+      withoutByteOrderMark(Texts[Found.At.File].line(Found.At.Line));
   SmallVector<StringRef> Words;
   SplitString(Line.take_front(Line.find("//")), Words);
   return {asUtf8(Found.At.File), Found.Check, asUtf8(Found.Function),
@@ -85,12 +63,12 @@ Error Baseline::read() {
       require(Top["version"].Scalar() == utostr(FormatVersion), Top["version"],
               "this warptidy reads baselines of version " +
                   Twine(FormatVersion));
-    requireKeys(Top, {"version", "findings"}, 2);
+    requireKeys(Top, {"version", "findings"});
     const YAML::Node List = Top["findings"];
     require(List.IsSequence() || List.IsNull(), List,
             "'findings' must be a list");
     for (const YAML::Node &Item : List) {
-      requireKeys(Item, {"file", "check", "code", "function", "count"}, 3);
+      requireKeys(Item, {"file", "check", "code"}, {"function", "count"});
       add(Accepted,
           {asUtf8((Folder / textAt(Item, "file")).lexically_normal().string()),
            textAt(Item, "check"), textAt(Item, "function"),
@@ -124,10 +102,7 @@ Error Baseline::write() const {
     Yaml << YAML::EndMap;
   }
   Yaml << YAML::EndSeq << YAML::EndMap;
-  return writeToOutput(File, [&](raw_ostream &Out) {
-    Out << Yaml.c_str() << '\n';
-    return Error::success();
-  });
+  return writeFile(File, std::string(Yaml.c_str()) + '\n');
 }
 
 void Baseline::apply(Report &Outcome) const {

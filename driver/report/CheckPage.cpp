@@ -1,6 +1,6 @@
 #include "driver/report/CheckPage.h"
+#include "driver/Checks.h"
 #include "driver/Files.h"
-#include "driver/parse/Configuration.h"
 
 using namespace llvm;
 

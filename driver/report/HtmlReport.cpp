@@ -93,7 +93,7 @@ private:
   /// A generated line can be megabytes long.
   static std::string shortened(StringRef Line) {
     constexpr size_t Longest = 1000;
-    Line.consume_front("\xEF\xBB\xBF");
+    Line = withoutByteOrderMark(Line);
     return asUtf8(Line.take_front(Longest)) +
            (Line.size() > Longest ? "…" : "");
   }

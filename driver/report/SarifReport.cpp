@@ -1,4 +1,4 @@
-#include "driver/parse/Configuration.h"
+#include "driver/Checks.h"
 #include "driver/report/Baseline.h"
 #include "driver/report/CheckPage.h"
 #include "driver/report/Formats.h"
@@ -20,12 +20,8 @@ namespace {
 
 /// Code scanning wants paths from the top of the checkout.
 std::string sourceRoot() {
-  std::string Here = canonicalPath(".");
-  for (StringRef Folder = Here; !Folder.empty();
-       Folder = sys::path::parent_path(Folder))
-    if (sys::fs::exists(joinPath(Folder, ".git")))
-      return Folder.str();
-  return Here;
+  const std::string Here = canonicalPath(".");
+  return checkoutAround(Here).value_or(Here);
 }
 
 std::string percentEncoded(StringRef Path) {

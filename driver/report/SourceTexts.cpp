@@ -41,7 +41,7 @@ unsigned SourceText::utf16Column(unsigned Line, unsigned Column) const {
   if (Column <= 1 || startOf(Line) == Bytes.size())
     return std::max(Column, 1U);
   StringRef Before = line(Line).take_front(Column - 1);
-  Before.consume_front("\xEF\xBB\xBF");
+  Before = withoutByteOrderMark(Before);
   SmallVector<UTF16> Units;
   convertUTF8ToUTF16String(asUtf8(Before), Units);
   return Units.size() + 1;

@@ -1,5 +1,5 @@
 #include "driver/report/Summary.h"
-#include "driver/parse/Configuration.h"
+#include "driver/Checks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 

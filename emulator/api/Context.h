@@ -19,7 +19,8 @@ struct DeviceState {
   unsigned Flags = 0;
   cudaFuncCache CacheConfig = cudaFuncCachePreferNone;
   std::vector<int> Peers;
-  /// A kernel's fault. Every later call returns it, until the device is reset.
+  /// A kernel's fault. Later calls that need the device return it, until the
+  /// device is reset.
   cudaError_t Sticky = cudaSuccess;
 };
 

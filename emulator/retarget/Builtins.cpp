@@ -206,11 +206,10 @@ Function *translate(const InlineAsm &Assembly, Module &IR) {
 
 } // namespace
 
-bool defineFromPtx(Function &Declared) {
+void defineFromPtx(Function &Declared) {
   const std::string Ptx = ptxFor(Declared.getName());
   if (!Ptx.empty())
     PtxTranslator::translate(Declared, Ptx);
-  return !Ptx.empty();
 }
 
 void lowerBuiltins(DeviceModule &Code) {

@@ -2,7 +2,6 @@
 
 #include "llvm/TargetParser/Host.h"
 #include "emulator/retarget/Stages.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -78,14 +77,8 @@ Error writeObject(Module &Code, const Settings &Chosen, StringRef Path) {
                     "simplifycfg,adce)"
                   : "default<O2>",
               Machine->get());
-  SmallString<0> Object;
-  raw_svector_ostream Stream(Object);
-  legacy::PassManager Passes;
-  (*Machine)->addPassesToEmitFile(Passes, Stream, nullptr,
-                                  CodeGenFileType::ObjectFile);
-  Passes.run(Code);
   return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Object;
+    Out << emitCode(Code, **Machine, CodeGenFileType::ObjectFile);
     return Error::success();
   });
 }

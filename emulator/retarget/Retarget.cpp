@@ -3,7 +3,6 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Verifier.h"
@@ -32,11 +31,6 @@ bool DeviceModule::isLibrary(const DIScope *Scope) const {
   return any_of(Chosen.LibraryFolders, [&](const std::string &Folder) {
     return Path.starts_with(Folder + "/");
   });
-}
-
-std::string sourceNameOf(StringRef Symbol) {
-  const std::string Full = demangle(Symbol);
-  return Full.substr(Full.rfind(':') + 1);
 }
 
 CallInst *callExternal(IRBuilderBase &B, const Twine &Name, Type *Result,

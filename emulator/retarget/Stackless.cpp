@@ -45,12 +45,12 @@ static bool canBeStackless(const Function &Kernel, const Settings &Chosen) {
                     Chosen.Target.WarpSize > 1);
 }
 
-bool makeStackless(Function &Entry, CallInst &KernelCall,
+void makeStackless(Function &Entry, CallInst &KernelCall,
                    const Settings &Chosen) {
   InlineFunctionInfo Unused;
   if (!canBeStackless(*KernelCall.getCalledFunction(), Chosen) ||
       !InlineFunction(KernelCall, Unused).isSuccess())
-    return false;
+    return;
   Entry.setPresplitCoroutine();
   LLVMContext &Context = Entry.getContext();
   IRBuilder<> B(&Entry.front(), Entry.front().getFirstNonPHIOrDbgOrAlloca());
@@ -94,7 +94,6 @@ bool makeStackless(Function &Entry, CallInst &KernelCall,
     }
   }
   stripDebugInfo(Entry);
-  return true;
 }
 
 } // namespace warptidy::emulator

@@ -4,19 +4,14 @@
 #ifndef WARPTIDY_EMULATOR_RETARGET_STAGES_H
 #define WARPTIDY_EMULATOR_RETARGET_STAGES_H
 
+#include "emulator/retarget/Ir.h"
 #include "emulator/retarget/Retarget.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
-namespace llvm {
-class TargetMachine;
-} // namespace llvm
-
 namespace warptidy::emulator {
-
-constexpr unsigned SharedSpace = 3, ConstantSpace = 4;
 
 struct DeviceVariable {
   llvm::GlobalVariable *Global;
@@ -50,8 +45,6 @@ struct DeviceModule {
 void lowerArithmetic(DeviceModule &Code);
 /// Replaces inline PTX, NVVM intrinsics and libdevice.
 void lowerBuiltins(DeviceModule &Code);
-/// Gives a body to a function of libdevice that is a line of PTX.
-bool defineFromPtx(llvm::Function &Declared);
 /// Inlines and promotes locals, but keeps every other access and the order of
 /// the blocks.
 void flatten(DeviceModule &Code);
@@ -62,16 +55,10 @@ void lowerStorage(DeviceModule &Code);
 void addRegistration(DeviceModule &Code, llvm::StringRef Id);
 
 /// Turns the function that calls a kernel into a coroutine, if that will do.
-bool makeStackless(llvm::Function &Entry, llvm::CallInst &KernelCall,
+void makeStackless(llvm::Function &Entry, llvm::CallInst &KernelCall,
                    const Settings &Chosen);
 
 llvm::Error setHostTarget(llvm::Module &IR);
-void runPasses(llvm::Module &IR, llvm::StringRef Pipeline,
-               llvm::TargetMachine *Machine = nullptr);
-
-std::string absolutePathOf(const llvm::DIScope &Scope);
-/// Without its scope or parameters.
-std::string sourceNameOf(llvm::StringRef Symbol);
 
 constexpr llvm::StringLiteral HookPrefix = "__warptidy_";
 /// Marks a volatile access that stands for an atomic one.
@@ -94,9 +81,6 @@ llvm::StringRef runtimeName(const llvm::Instruction &Call);
 /// Whether it calls device code, which may do anything.
 bool callsDeviceCode(const llvm::Instruction &Call);
 
-/// The device's saturating conversion, rounding towards zero.
-llvm::Value *convertToInteger(llvm::IRBuilderBase &B, llvm::Value *Real,
-                              llvm::Type *To, bool IsSigned);
 /// A shift whose count is clamped to the width.
 llvm::Value *clampedShift(llvm::IRBuilderBase &B,
                           llvm::Instruction::BinaryOps Kind, llvm::Value *Bits,

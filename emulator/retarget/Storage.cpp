@@ -18,33 +18,17 @@ const DIGlobalVariable *debugInfoOf(const GlobalVariable &Global) {
   return Found.empty() ? nullptr : Found[0]->getVariable();
 }
 
-/// The constants that a function refers to, through any expression.
-void collectGlobals(const User &From, SetVector<const Constant *> &Found) {
-  for (const Value *Operand : From.operands())
-    if (const auto *Fixed = dyn_cast<Constant>(Operand);
-        Fixed && !isa<ConstantData>(Fixed))
-      Found.insert(Fixed);
-}
-
 void measure(DeviceKernel &Kernel, const DataLayout &Layout) {
-  SetVector<const Constant *> Reached;
-  Reached.insert(Kernel.Body);
-  for (size_t Next = 0; Next < Reached.size(); ++Next) {
-    const Constant *Each = Reached[Next];
-    if (Each->getName().starts_with(HookPrefix))
-      continue;
-    collectGlobals(*Each, Reached);
+  for (const GlobalObject *Each : reachableFrom(*Kernel.Body, HookPrefix)) {
     if (const auto *Global = dyn_cast<GlobalVariable>(Each);
         Global && Global->getAddressSpace() == SharedSpace &&
         !Global->isDeclaration())
       Kernel.SharedBytes += Layout.getTypeAllocSize(Global->getValueType());
     if (const auto *F = dyn_cast<Function>(Each))
-      for (const Instruction &I : instructions(F)) {
-        collectGlobals(I, Reached);
+      for (const Instruction &I : instructions(F))
         if (const auto *Local = dyn_cast<AllocaInst>(&I))
           Kernel.LocalBytes +=
               Local->getAllocationSize(Layout).value_or(TypeSize::getZero());
-      }
   }
 }
 

@@ -74,9 +74,11 @@ extern "C" void __warptidy_register_module(ModuleRecord *Module) {
   const ModuleRecord &First =
       Whole.Modules.empty() ? *Module : *Whole.Modules[0];
   if (std::strcmp(First.Profiles, Module->Profiles) != 0 ||
-      First.WarpSize != Module->WarpSize || First.Detects != Module->Detects)
+      First.WarpSize != Module->WarpSize || First.Detects != Module->Detects ||
+      (!First.Detects && First.Order != Module->Order))
     stop("the objects of this program were built with different --device, "
-         "--warp-size or --no-detect options");
+         "--warp-size or --no-detect options, or with --no-detect and "
+         "different schedules");
   Whole.Modules.push_back(Module);
 
   for (Site &Place : std::span(Module->Sites, Module->SiteCount)) {

@@ -60,3 +60,11 @@ template <typename T> __global__ void standIn(T *a) { a[threadIdx.x] = 0; }
 // CHECK: "status": "skipped"
 // CHECK-NEXT: "reason": "no instantiation of the template compiles here"
 template <typename Traits> __global__ void noStandIn(typename Traits::Item *a) { Traits::run(a); }
+
+// CHECK-LABEL: "name": "brokenOperator"
+// CHECK: "status": "partial"
+// CHECK-NEXT: "reason": "{{.*}}WAIT_FOR_ALL
+struct Cell {
+  __device__ void operator+=(int) { WAIT_FOR_ALL(); }
+};
+__global__ void brokenOperator(Cell *cells) { cells[threadIdx.x] += 1; }

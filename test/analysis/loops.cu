@@ -121,3 +121,15 @@ void launch(int *a, int n) {
   oneRound<<<1, 128>>>(a);
   ringOfThree<<<1, 128>>>(a, n);
 }
+
+// The rounds that are skipped do not add the same each time, so 'step' stays a power of two.
+__global__ void doublesItsCounter(int *a) {
+  int sum = 0;
+  for (int step = 1; step < 1024; step += step) {
+    for (int i = 0; i < 600; ++i)
+      sum += i;
+    if (step & (step - 1))
+      a[0] = threadIdx.x;
+  }
+  a[threadIdx.x + 1] = sum;
+}

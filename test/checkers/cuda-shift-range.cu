@@ -75,3 +75,9 @@ void launch(unsigned *a, unsigned long long *wide) {
   wideValue<<<1, 128>>>(wide);
   callsLowBits<<<1, 128>>>(a);
 }
+
+__global__ void inLambda(unsigned *a) {
+  const auto bit = [](unsigned count) { return 1u << count; };
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: {{.*}} shifts a 32-bit value by 32{{.*}} (medium severity)
+  a[threadIdx.x] = bit(threadIdx.x % 32 + 1);
+}

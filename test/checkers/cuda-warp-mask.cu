@@ -119,3 +119,10 @@ __global__ void aggregatedIncrement(const int *a, int *count, int *out) {
 }
 
 void launch(int *a) { partialLastWarp<<<1, 48>>>(a); }
+
+// Not the votes of old toolkits.
+namespace vectors {
+__device__ bool any(int2 flags);
+__device__ bool all(bool flag);
+} // namespace vectors
+__global__ void namesakes(int2 *a) { a[threadIdx.x].x = vectors::all(vectors::any(a[threadIdx.x])); }

@@ -1,5 +1,5 @@
 // Every claim here but the first is false, and none of those may be confirmed.
-// RUN: %fresh && cp %s claims.cu
+// RUN: %empty && cp %s claims.cu
 // RUN: %exits 1 warptidy-with-markers confirm claims.cu '--checks=-*,cuda-witness' --on emulator --format json -o report.json
 // RUN: %verdicts < report.json | FileCheck %s
 

@@ -1,13 +1,12 @@
 // libFuzzer targets for the parsers of this project. `--target=NAME` picks one;
 // its seeds are in Inputs/NAME. Files are written to the working folder.
 
+#include "analysis/SourceScan.h"
 #include "analysis/execution/Execute.h"
-#include "analysis/host/SourceText.h"
 #include "driver/Files.h"
 #include "driver/build/BuildFiles.h"
 #include "driver/build/CommandReaders.h"
 #include "driver/build/Shell.h"
-#include "driver/project/SourceScan.h"
 #include "emulator/Profile.h"
 #include "emulator/retarget/Ptx.h"
 #include "clang/Frontend/ASTUnit.h"
@@ -83,7 +82,6 @@ void cmakeLists(const std::string &Text) {
 }
 
 void source(const std::string &Text) {
-  scanSource(Text);
   for (const KernelText &Kernel : scanTokens(Text).Kernels)
     require(StringRef(Text).substr(Kernel.Offset).starts_with(Kernel.Name) &&
                 StringRef(Text).substr(Kernel.Body).starts_with("{"),

@@ -227,6 +227,19 @@ TEST_F(Project, ReadsALog) {
   EXPECT_THAT(commands(), ElementsAre(HasSubstr("no file that exists")));
 }
 
+TEST_F(Project, EndsACdWithItsSubshell) {
+  log("(cd sub && nvcc '-DN=(1)' -c a.cu) && ( cd deep; gcc -c b.c ); nvcc -c "
+      "k.cu\n");
+  EXPECT_THAT(commands(), ElementsAre("@/sub/a.cu cuda 0 -DN=(1)",
+                                      "@/deep/b.c host 0 ", "@/k.cu cuda 0 "));
+}
+
+TEST_F(Project, KnowsEveryExtensionOfASource) {
+  log("nvcc -c k.cu OLD.CU wide.c++\n");
+  EXPECT_THAT(commands(), ElementsAre("@/k.cu cuda 0 ", "@/OLD.CU cuda 0 ",
+                                      "@/wide.c++ host 0 "));
+}
+
 TEST_F(Project, NamesTheFlagsThatAreLost) {
   log("gcc -O2 -march=native -Wall -c plain.c\nnvcc -Xcompiler -Wall k.cu "
       "host.cpp\n");

@@ -1,0 +1,34 @@
+// Small questions about the AST that the analyses, repairs and checks share.
+
+#ifndef WARPTIDY_ANALYSIS_SYNTAX_H
+#define WARPTIDY_ANALYSIS_SYNTAX_H
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/Expr.h"
+
+namespace warptidy {
+
+/// Searches \p S and all the statements and expressions within it. A null
+/// statement has no parts.
+bool anyPart(const clang::Stmt *S,
+             llvm::function_ref<bool(const clang::Stmt &)> Test);
+
+/// Null unless \p S is just the name of a variable.
+const clang::VarDecl *variableOf(const clang::Stmt *S);
+
+/// Where the body of \p Function is written, the same for all instantiations.
+clang::SourceLocation writtenAt(const clang::FunctionDecl &Function);
+
+/// Clang adds `__host__` and `__device__` of its own to lambdas and to
+/// constexpr functions.
+template <typename Attribute> bool hasWritten(const clang::Decl &Declaration) {
+  const auto *Found = Declaration.getAttr<Attribute>();
+  return Found && !Found->isImplicit();
+}
+
+/// A kernel, or a function that its author marked for the device.
+bool isDeviceCode(const clang::FunctionDecl &Function);
+
+} // namespace warptidy
+
+#endif

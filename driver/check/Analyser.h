@@ -1,0 +1,49 @@
+// Analyses a batch of units in worker processes, after readying the settings
+// and the precompiled headers that they need.
+
+#ifndef WARPTIDY_DRIVER_CHECK_ANALYSER_H
+#define WARPTIDY_DRIVER_CHECK_ANALYSER_H
+
+#include "driver/check/Workers.h"
+#include "driver/parse/Configuration.h"
+#include "driver/parse/CudaHeaders.h"
+#include "driver/parse/PreludeCache.h"
+
+namespace warptidy {
+
+class Analyser {
+public:
+  Analyser(CudaHeaders Headers, Configuration Config, std::optional<Dim3> Block,
+           WorkerLimits Limits)
+      : Headers(std::move(Headers)), Config(std::move(Config)), Block(Block),
+        Limits(Limits) {}
+
+  /// One result for each unit, in their order. Fails on a broken `.clang-tidy`.
+  llvm::Expected<std::vector<UnitResult>> analyse(llvm::ArrayRef<Unit> Units,
+                                                  const FileTexts &Texts);
+  llvm::Expected<const Settings &> settingsFor(llvm::StringRef Path);
+
+private:
+  Prelude preludeOf(const Unit &Source) const;
+  void store(llvm::ArrayRef<Prelude> Missing) const;
+  void precompile(llvm::ArrayRef<Unit> Units);
+  LibraryUse librariesOf(const Unit &Source, const Arguments &Args,
+                         const FileTexts &Texts) const;
+  /// Empty if the libraries are to be read as text.
+  std::string layerFor(const Prelude &Wanted) const;
+  /// Runs in a worker.
+  UnitResult analyseOne(const Unit &Source, const Settings &Chosen,
+                        const FileTexts &Texts) const;
+
+  CudaHeaders Headers;
+  Configuration Config;
+  std::optional<Dim3> Block;
+  WorkerLimits Limits;
+  PreludeCache Cache;
+  /// Empty for a prelude that could not be precompiled.
+  std::map<Prelude, std::string> Precompiled;
+};
+
+} // namespace warptidy
+
+#endif

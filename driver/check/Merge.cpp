@@ -1,0 +1,139 @@
+#include "driver/Checks.h"
+#include "driver/check/Run.h"
+#include "driver/report/Baseline.h"
+#include "driver/report/Combiner.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+/// The last group of \p Pattern, if it is in \p Text.
+StringRef capture(StringRef Pattern, StringRef Text) {
+  SmallVector<StringRef> Groups;
+  return Regex(Pattern).match(Text, &Groups) ? Groups.back() : "";
+}
+
+/// What a unit lacks: time, or the first header that was not found.
+std::string needOf(const UnitResult &Result) {
+  if (StringRef(Result.Failure).contains("the time limit"))
+    return "--time-limit";
+  for (const PlacedMessage &Problem : Result.Errors)
+    if (const StringRef Header =
+            capture("^'(.*)' file not found$", Problem.Message);
+        !Header.empty())
+      return Header.str();
+  return "";
+}
+
+/// A kernel shares its unit's need only if an error is what stopped it.
+std::string needOf(const ReportedKernel &Kernel, const UnitResult &Result) {
+  const StringRef Reason = Kernel.Reason;
+  if (Kernel.Status == Coverage::Analysed)
+    return "";
+  if (const StringRef Macro = capture(
+          "^'# *if(def| +defined)?[ (]+([A-Za-z_0-9]+)[ )]*' hides it", Reason);
+      !Macro.empty())
+    return "-D" + Macro.str();
+  const bool HasErrors =
+      Kernel.Status == Coverage::Skipped || Reason.contains("error") ||
+      any_of(Result.Errors, [&](const PlacedMessage &Problem) {
+        return Reason.contains(Problem.Message);
+      });
+  return HasErrors ? needOf(Result) : "";
+}
+
+class Merger {
+public:
+  explicit Merger(const Run &Current) : Current(Current) {}
+
+  Report merge() && {
+    for (const auto &[Source, Result] : zip(Current.Units, Current.Results))
+      if (Source.IsHostPass && Result.Failure.empty())
+        HasHostPass.insert(Source.Command.File);
+    for (const auto &[Source, Result] : zip(Current.Units, Current.Results))
+      addUnit(Source, Result);
+    for (const ReportedFinding &Found : Current.BuildFindings)
+      add(Found);
+
+    Report Merged = Whole.combined();
+    Merged.Part = Current.Part;
+    Merged.Texts = Current.Texts;
+    if (Current.Accepted)
+      Current.Accepted->apply(Merged);
+    return Merged;
+  }
+
+private:
+  void addUnit(const Unit &Source, const UnitResult &Result) {
+    const std::string &Main = Source.Command.File;
+    const Settings &Config = cantFail(Current.Workers.settingsFor(Main));
+    const auto IsShown = [&](const Place &At) {
+      return Current.Sources.isWanted(At.File, Main) &&
+             (Current.Sources.isNamed(At.File) || !Config.hidesHeader(At.File));
+    };
+    // The device side shows host code as no compiler runs it.
+    const bool HasWrongHostCode =
+        !Source.IsHostPass && HasHostPass.contains(Main);
+    for (const ReportedFinding &Found : Result.Findings)
+      if (!(HasWrongHostCode && isHostCheck(Found.Check)) &&
+          (IsShown(Found.At) || any_of(Found.Notes, [&](const auto &Detail) {
+             return IsShown(Detail.At);
+           })))
+        add(Found);
+    for (ReportedKernel Kernel : Result.Kernels)
+      if (IsShown(Kernel.At)) {
+        Kernel.Needs = needOf(Kernel, Result);
+        Whole.add(Kernel);
+      }
+
+    Whole.add(summarise(Main, Result));
+    if (Result.Failure.empty() || !Source.isDeviceSide() ||
+        all_of(Config.Checks, isHostCheck))
+      return;
+    SourceTree &Tree = Current.Sources.tree();
+    for (const std::string &File : Tree.closureOf(Main))
+      for (const KernelText &Text : Tree.scan(File).Kernels)
+        if (const Place At{File, Text.Line, Text.Column, Text.Offset};
+            IsShown(At))
+          Whole.add(ReportedKernel{Text.Name, At, Coverage::Skipped,
+                                   Result.Failure, needOf(Result)});
+  }
+
+  static ReportedFile summarise(const std::string &Main,
+                                const UnitResult &Result) {
+    if (!Result.Failure.empty())
+      return {Main, Coverage::Skipped, Result.Failure, needOf(Result)};
+    if (Result.Errors.empty())
+      return {Main, Coverage::Analysed, ""};
+    const PlacedMessage &First = Result.Errors.front();
+    return {Main, Coverage::Partial,
+            formatv("{0}, from {1}: {2}",
+                    counted(Result.Errors.size(), "error"), First.At.str(),
+                    First.Message),
+            needOf(Result)};
+  }
+
+  void add(ReportedFinding Found) {
+    const auto IsExcluded = [&](const auto &Item) {
+      return Current.Sources.isExcluded(Item.File);
+    };
+    if (IsExcluded(Found.At))
+      return;
+    if (any_of(concat<Edit>(Found.Fix.Edits, Found.Fix.Support), IsExcluded))
+      Found.Fix.withdraw("it would change an excluded file");
+    Whole.add(Found);
+  }
+
+  const Run &Current;
+  std::set<std::string> HasHostPass;
+  Combiner Whole;
+};
+
+} // namespace
+
+Report mergeResults(const Run &Current) { return Merger(Current).merge(); }
+
+} // namespace warptidy

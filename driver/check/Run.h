@@ -1,0 +1,45 @@
+// A run over a project: every unit that it takes to see the code that was asked
+// for, with their results, and the one report that these add up to.
+
+#ifndef WARPTIDY_DRIVER_CHECK_RUN_H
+#define WARPTIDY_DRIVER_CHECK_RUN_H
+
+#include "driver/build/Build.h"
+#include "driver/check/Analyser.h"
+#include "driver/project/Project.h"
+
+namespace warptidy {
+
+class Baseline;
+
+struct Run {
+  Project &Sources;
+  Analyser &Workers;
+  std::vector<Unit> Units = {};
+  /// One for each unit.
+  std::vector<UnitResult> Results = {};
+  /// What the build files show, with no parse.
+  std::vector<ReportedFinding> BuildFindings = {};
+  /// The results hold for these texts.
+  FileTexts Texts = {};
+  Shard Part = {};
+  /// What it accepts is neither reported nor repaired.
+  const Baseline *Accepted = nullptr;
+};
+
+/// Keeps those that lie where their check is on.
+llvm::Error addBuildFaults(Run &Current, llvm::ArrayRef<BuildFault> Faults);
+
+/// Adds a unit and its result for each.
+llvm::Error analyseCommands(Run &Current,
+                            llvm::ArrayRef<BuildCommand> Commands);
+
+/// Fills in the units and their results.
+llvm::Error analyseProject(Run &Current);
+
+/// Merges the results by place, and keeps what the user asked about.
+Report mergeResults(const Run &Current);
+
+} // namespace warptidy
+
+#endif

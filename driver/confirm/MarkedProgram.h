@@ -1,0 +1,28 @@
+// The program of a group, built for the emulator with the recorder, and with
+// marks at the calls that are to fail.
+
+#ifndef WARPTIDY_DRIVER_CONFIRM_MARKEDPROGRAM_H
+#define WARPTIDY_DRIVER_CONFIRM_MARKEDPROGRAM_H
+
+#include "driver/confirm/Trials.h"
+
+namespace warptidy {
+
+class MarkedProgram {
+public:
+  llvm::Error build(const Group &Together, llvm::StringRef CudaPath);
+
+  /// It is removed with this object.
+  std::string Path;
+
+private:
+  llvm::Error link(const Arguments &Objects);
+  Arguments libraryOf(llvm::ArrayRef<const BuildCommand *> Units,
+                      llvm::StringRef CudaPath);
+
+  std::vector<std::unique_ptr<Workshop>> Shops;
+};
+
+} // namespace warptidy
+
+#endif

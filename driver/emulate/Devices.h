@@ -1,0 +1,25 @@
+// The device profiles that ship, and the user's own.
+
+#ifndef WARPTIDY_DRIVER_EMULATE_DEVICES_H
+#define WARPTIDY_DRIVER_EMULATE_DEVICES_H
+
+#include "emulator/Profile.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace warptidy {
+
+struct DeviceFile {
+  std::string Text;
+  std::vector<emulator::Profile> Profiles;
+};
+
+/// \p Name is that of a profile that ships, or a path.
+llvm::Expected<DeviceFile> readDevice(llvm::StringRef Name);
+
+/// The command `devices`.
+llvm::Expected<int> listDevices(llvm::ArrayRef<std::string> Words);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,168 @@
+#include "driver/emulate/ToolCommands.h"
+#include "driver/parse/PreludeCache.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warptidy {
+
+static constexpr llvm::StringLiteral Clang = WARPTIDY_LLVM_BIN "/clang++",
+                                     Linker = WARPTIDY_LLVM_BIN "/ld.lld";
+
+/// What nvcc's own options ask of the host compiler.
+static Arguments codeFlags(const EmulationOptions &Given) {
+  Arguments Flags;
+  if (Given.has("O") && !Given.Settings.Debugs)
+    Flags.push_back(("-O" + *Given.Nvcc.last("O")).str());
+  if (Given.has("g") || Given.Settings.Debugs)
+    Flags.emplace_back("-g");
+  if (Given.has("w"))
+    Flags.emplace_back("-w");
+  return Flags;
+}
+
+Arguments dependencyFlags(const EmulationOptions &Given, StringRef Object) {
+  if (!Given.has("MD") && !Given.has("MMD"))
+    return {};
+  SmallString<128> Dependencies = Object;
+  sys::path::replace_extension(Dependencies, ".d");
+  return {Given.has("MD") ? "-MD" : "-MMD", "-MF",
+          Given.Nvcc.last("MF").value_or(Dependencies).str(), "-MT",
+          Given.Nvcc.last("MT").value_or(Object).str()};
+}
+
+/// With it, the host side would register itself through NVIDIA's linker.
+static Arguments withoutRdc(Arguments Flags) {
+  erase(Flags, "-Xclang=-fgpu-rdc");
+  if (const auto Found = find(Flags, "-fgpu-rdc"); Found != Flags.end())
+    Flags.erase(Found - 1, Found + 1);
+  return Flags;
+}
+
+Arguments cudaCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
+                      StringRef Source, CudaPass Pass) {
+  const bool IsHostSide = Pass != CudaPass::Device,
+             MayPrecompile = Pass != CudaPass::Preprocess;
+  const emulator::Profile &Target = Given.Settings.Target;
+  // Clang knows no device as old as some profiles, so the prelude sets the
+  // macro.
+  const Unit Side{{"", Source.str(), true, Given.ParseFlags, 0}, IsHostSide};
+  Arguments Extra = {"-D__WARPTIDY_PRELUDE=\"" + Headers.preludeFor(Side) +
+                         "\"",
+                     "-D__WARPTIDY_ARCH=" + itostr(Target.CudaArch),
+                     "-D__WARPTIDY_WARP_SIZE=" + itostr(Target.WarpSize),
+                     "--cuda-feature=+ptx87",
+                     "--no-offload-new-driver",
+                     "-fno-strict-aliasing",
+                     "-fno-strict-return",
+                     "-fno-finite-loops",
+                     "-fPIC",
+                     "-fcaret-diagnostics",
+                     "-ferror-limit=20"};
+  if (Target.DeviceEmulation)
+    Extra.emplace_back("-D__DEVICE_EMULATION__");
+  if (IsHostSide) {
+    append_range(Extra, codeFlags(Given));
+    copy_if(Given.HostFlags, std::back_inserter(Extra), [](StringRef Flag) {
+      return Flag.starts_with("-f") || Flag.starts_with("-m") ||
+             Flag.starts_with("-O") || Flag == "-g" || Flag == "-pthread";
+    });
+  } else if (Given.Nvcc.last("fmad") == "false") {
+    Extra.emplace_back("-ffp-contract=off");
+  }
+
+  Prelude Wanted{dataPath("headers/warptidy_emulation.h"),
+                 withoutRdc(Headers.preludeArgumentsFor(Side))};
+  append_range(Wanted.Args, Extra);
+  const PreludeCache Preludes;
+  std::string Precompiled = MayPrecompile ? Preludes.lookUp(Wanted) : "";
+  if (MayPrecompile && Precompiled.empty() &&
+      !errorToBool(Preludes.store(Wanted)))
+    Precompiled = Preludes.lookUp(Wanted);
+  Arguments Command = {Clang.str()};
+  if (Precompiled.empty())
+    append_values(Command, "-include", Wanted.Header);
+  else
+    append_values(Command, "-include-pch", Precompiled, "-Xclang",
+                  "-fno-validate-pch");
+  append_range(Command, withoutRdc(Headers.argumentsFor(Side)));
+  append_range(Command, Extra);
+  // So that the linker can name the line that calls what the runtime lacks.
+  if (!is_contained(Extra, "-g"))
+    Command.emplace_back(Given.Settings.Debugs ||
+                                 (Given.IsObserved && !IsHostSide)
+                             ? "-g"
+                             : "-gline-tables-only");
+  if (Given.IsObserved && !IsHostSide)
+    Command.emplace_back("-fstandalone-debug");
+  Command.push_back(Source.str());
+  return Command;
+}
+
+Arguments hostCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
+                      StringRef Source) {
+  const bool IsC =
+      Given.has("x") ? Given.Nvcc.last("x") == "c" : Source.ends_with(".c");
+  const StringRef Chosen = Given.Nvcc.last("ccbin").value_or("");
+  Arguments Command = {
+      Chosen.empty() || sys::fs::is_directory(Chosen) ? "g++" : Chosen.str(),
+      IsC ? "-xc" : "-xc++", "-D__NVCC__"};
+  if (Given.Settings.Target.DeviceEmulation)
+    Command.emplace_back("-D__DEVICE_EMULATION__");
+  append_range(Command, flagsForLanguage(Given.ParseFlags, IsC));
+  for (const std::string &Each : Headers.libraryFolders().Cuda)
+    Command.push_back("-isystem" + Each);
+  Command.push_back("-idirafter" + dataPath("headers/overlay"));
+  append_range(Command, codeFlags(Given));
+  append_range(Command, Given.HostFlags);
+  Command.push_back(Source.str());
+  return Command;
+}
+
+/// Whether the runtime or the headers stand in for the library \p Name.
+static bool isProvided(StringRef Name, const NvccCommand &Command) {
+  if (is_contained({"cuda", "cudart", "cudart_static", "cudadevrt"}, Name))
+    return true;
+  // A project may bring its own build of the old SDK's helpers.
+  return Name.starts_with("cutil") &&
+         none_of(Command.Options, [&](const NvccCommand::Option &Each) {
+           return Each.Name == "L" &&
+                  sys::fs::exists(joinPath(Each.Value, "lib" + Name + ".a"));
+         });
+}
+
+Arguments linkCommand(const EmulationOptions &Given, const Arguments &Objects,
+                      StringRef Program) {
+  // With -no-pie any object will do, however it was compiled. But the recorder
+  // could not tell such a program's addresses from small numbers.
+  Arguments Command = {Clang.str(),
+                       "--ld-path=" + Linker.str(),
+                       "-w",
+                       Given.has("shared") ? "-shared"
+                       : Given.IsObserved  ? "-pie"
+                                           : "-no-pie",
+                       "-o",
+                       Program.str(),
+                       "-L" + dataPath("toolkit/lib64")};
+  append_range(Command, Objects);
+  for (const auto &[Name, Value] : Given.Nvcc.Options) {
+    if (Name == "L" || (Name == "l" && !isProvided(Value, Given.Nvcc)))
+      Command.push_back(("-" + Name + Value).str());
+    if (Name == "Xlinker")
+      append_values(Command, "-Xlinker", Value);
+  }
+  copy_if(Given.HostFlags, std::back_inserter(Command), [](StringRef Flag) {
+    return Flag.starts_with("-Wl,") || Flag.starts_with("-fsanitize") ||
+           is_contained({"-fopenmp", "-pthread", "-shared"}, Flag);
+  });
+  Command.emplace_back("-lcudart");
+  return Command;
+}
+
+Arguments joinCommand(const Arguments &Objects, StringRef Joined) {
+  Arguments Command = {Linker.str(), "-r", "-o", Joined.str()};
+  append_range(Command, Objects);
+  return Command;
+}
+
+} // namespace warptidy

@@ -1,0 +1,31 @@
+// The command lines of the compilers and the linker that nvcc's options become
+// in a build for the emulator.
+
+#ifndef WARPTIDY_DRIVER_EMULATE_TOOLCOMMANDS_H
+#define WARPTIDY_DRIVER_EMULATE_TOOLCOMMANDS_H
+
+#include "driver/emulate/EmulationOptions.h"
+#include "driver/parse/CudaHeaders.h"
+
+namespace warptidy {
+
+enum class CudaPass { Device, Host, Preprocess };
+
+/// Clang, its flags and then \p Source. The prelude is precompiled at need.
+Arguments cudaCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
+                      llvm::StringRef Source, CudaPass Pass);
+/// Like nvcc, this leaves C and C++ to the host's compiler.
+Arguments hostCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
+                      llvm::StringRef Source);
+/// What -MD and its kin add to the command that writes \p Object.
+Arguments dependencyFlags(const EmulationOptions &Given,
+                          llvm::StringRef Object);
+
+Arguments linkCommand(const EmulationOptions &Given, const Arguments &Objects,
+                      llvm::StringRef Program);
+/// Makes one object of several.
+Arguments joinCommand(const Arguments &Objects, llvm::StringRef Joined);
+
+} // namespace warptidy
+
+#endif

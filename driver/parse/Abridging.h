@@ -1,0 +1,29 @@
+// Spares the parser the parts of the large libraries that no check reads.
+
+#ifndef WARPTIDY_DRIVER_PARSE_ABRIDGING_H
+#define WARPTIDY_DRIVER_PARSE_ABRIDGING_H
+
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace warptidy {
+
+bool isUserCode(const clang::Decl &Declared);
+
+/// Keeps the parser out of the library functions that no check follows.
+class BodySkipper : public clang::MultiplexConsumer {
+public:
+  using MultiplexConsumer::MultiplexConsumer;
+
+  bool shouldSkipFunctionBody(clang::Decl *Declared) override;
+};
+
+/// Leaves out whole headers: the backends of Thrust's algorithms, which only
+/// skipped bodies call, and those of `cub.cuh` that \p UserText does not name.
+/// Sets \p Abridged if it does. The guess is wrong only if errors follow.
+void abridgeHeaders(clang::Preprocessor &PP, llvm::StringRef UserText,
+                    bool &Abridged);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,138 @@
+#include "driver/parse/AnalyseUnit.h"
+#include "analysis/Stopwatch.h"
+#include "clang-tidy/ClangTidy.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "driver/Checks.h"
+#include "driver/parse/Abridging.h"
+#include "driver/parse/Recorder.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "llvm/Support/BuryPointer.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+/// Keeps the parser and the checks away from what is not the user's.
+class UserCodeConsumer : public BodySkipper {
+public:
+  using BodySkipper::BodySkipper;
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    const Stopwatch Timed("checks", "");
+    // A walk from the root would load every declaration of the prelude.
+    std::vector<Decl *> Scope;
+    for (Decl *Declared : AST.getTranslationUnitDecl()->noload_decls())
+      if (!Declared->isFromASTFile() && isUserCode(*Declared))
+        Scope.push_back(Declared);
+    AST.setTraversalScope(Scope);
+    BodySkipper::HandleTranslationUnit(AST);
+  }
+};
+
+class CheckAction : public ASTFrontendAction {
+public:
+  CheckAction(const tidy::ClangTidyOptions &Options, Recorder &Record,
+              const LibraryUse &Use, bool ReadsKernels)
+      : Context(std::make_unique<tidy::DefaultOptionsProvider>(
+            tidy::ClangTidyGlobalOptions(), Options)),
+        Record(Record), Use(Use), ReadsKernels(ReadsKernels) {
+    auto Style = std::make_unique<DiagnosticOptions>();
+    Engine.emplace(DiagnosticIDs::create(), *Style, &NoLint,
+                   /*ShouldOwnClient=*/false);
+    Context.setDiagnosticsEngine(std::move(Style), &*Engine);
+  }
+
+  bool Abridged = false;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    Record.watch(Compiler.getPreprocessor());
+    return std::make_unique<UserCodeConsumer>(
+        tidy::ClangTidyASTConsumerFactory(Context).createASTConsumer(Compiler,
+                                                                     File));
+  }
+
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    includeFirst(Use.First, PP);
+    if (Use.UserText)
+      abridgeHeaders(PP, *Use.UserText, Abridged);
+    ASTFrontendAction::ExecuteAction();
+  }
+
+  void EndSourceFileAction() override {
+    if (ReadsKernels)
+      Record.addLostKernels();
+  }
+
+  tidy::ClangTidyContext Context;
+  /// Findings reach the Recorder directly; this tells the checks of NOLINT.
+  tidy::ClangTidyDiagnosticConsumer NoLint{Context};
+  std::optional<DiagnosticsEngine> Engine;
+  Recorder &Record;
+  const LibraryUse &Use;
+  bool ReadsKernels;
+};
+
+Error requireText(StringRef File) {
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readBuffer(File);
+  if (Buffer && (*Buffer)->getBuffer().take_front(64).contains('\0'))
+    return createStringError(
+        "it is binary, or UTF-16, which Clang cannot read");
+  return Buffer.takeError();
+}
+
+UnitResult failure(Error Cause) {
+  UnitResult Result;
+  Result.Failure = toString(std::move(Cause));
+  return Result;
+}
+
+} // namespace
+
+UnitResult analyseUnit(const Unit &Source, const Arguments &Args,
+                       const LibraryUse &Use, const Settings &Config,
+                       std::optional<Dim3> Block, const FileTexts &Texts) {
+  if (Error Unreadable = requireText(Source.Command.File))
+    return failure(std::move(Unreadable));
+  Recorder Record({Block, Source.LaunchesElsewhere, {}});
+  Expected<std::unique_ptr<CompilerInstance>> Compiler =
+      createCompiler(Args, Source.Command.File, Record);
+  if (!Compiler)
+    return failure(Compiler.takeError());
+  (*Compiler)->getFrontendOpts().SkipFunctionBodies = true;
+  substituteTexts(**Compiler, Texts);
+
+  tidy::ClangTidyOptions Options = tidy::ClangTidyOptions::getDefaults();
+  Options.Checks = "-*";
+  // Headers are filtered when the results are merged.
+  Options.HeaderFilterRegex = ".*";
+  Options.SystemHeaders = true;
+  Options.CheckOptions = Config.CheckOptions;
+  bool ReadsKernels = false;
+  for (const std::string &Check : Config.Checks)
+    if (isHostCheck(Check) || Source.isDeviceSide()) {
+      *Options.Checks += "," + Check;
+      ReadsKernels |= !isHostCheck(Check);
+    }
+
+  auto Action =
+      std::make_unique<CheckAction>(Options, Record, Use, ReadsKernels);
+  (*Compiler)->ExecuteAction(*Action);
+  const bool Abridged = Action->Abridged;
+  BuryPointer(std::move(Action));
+  BuryPointer(std::move(*Compiler));
+
+  UnitResult Result = Record.take();
+  if (Abridged && !Result.Errors.empty())
+    return analyseUnit(Source, Args, {Use.First}, Config, Block, Texts);
+  if (Result.Files.empty() && Result.Failure.empty())
+    Result.Failure = Result.Errors.empty() ? "Clang could not open it"
+                                           : Result.Errors.front().Message;
+  return Result;
+}
+
+} // namespace warptidy

@@ -1,0 +1,162 @@
+#include "driver/parse/CudaHeaders.h"
+#include "clang/Basic/OffloadArch.h"
+#include "llvm/Support/LineIterator.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warptidy {
+
+namespace {
+
+/// Older targets would hide the very code that runs on a current GPU.
+constexpr unsigned OldestArchitecture = 70, DefaultArchitecture = 90;
+
+bool isToolkit(StringRef Folder) {
+  return !Folder.empty() &&
+         sys::fs::exists(joinPath(Folder, "include/cuda_runtime.h"));
+}
+
+std::string installedToolkit() {
+  std::vector<std::string> Candidates = {
+      sys::Process::GetEnv("CUDA_PATH").value_or("")};
+  if (const ErrorOr<std::string> Nvcc = sys::findProgramByName("nvcc"))
+    Candidates.emplace_back(
+        sys::path::parent_path(sys::path::parent_path(canonicalPath(*Nvcc))));
+  Candidates.emplace_back("/usr/local/cuda");
+  const auto Found = find_if(Candidates, isToolkit);
+  return Found == Candidates.end() ? "" : canonicalPath(*Found);
+}
+
+bool configuresLibraries(StringRef Macro) {
+  return Macro.starts_with("_") || Macro.starts_with("CUDA_") ||
+         Macro.starts_with("NDEBUG") || belongsToLibrary(Macro);
+}
+
+/// Drops include folders, forced includes and the project's own macros, so that
+/// most files share one prelude.
+Arguments flagsThatReachThePrelude(ArrayRef<std::string> Flags) {
+  static constexpr llvm::StringLiteral Prefixes[] = {
+      "-D",       "-U",       "-I",
+      "-isystem", "-iquote",  "-idirafter",
+      "-include", "-imacros", "--no-system-header-prefix="};
+  Arguments Kept;
+  for (size_t I = 0; I < Flags.size(); ++I) {
+    StringRef Value = Flags[I];
+    const llvm::StringLiteral *Prefix =
+        find_if(Prefixes, [&](StringRef P) { return Value.consume_front(P); });
+    if (Prefix == std::end(Prefixes)) {
+      Kept.push_back(Flags[I]);
+      continue;
+    }
+    if (Value.empty() && I + 1 < Flags.size())
+      Value = Flags[++I];
+    if ((*Prefix == "-D" || *Prefix == "-U") && configuresLibraries(Value))
+      Kept.push_back((*Prefix + Value).str());
+  }
+  return Kept;
+}
+
+std::string architectureFlag(unsigned Architecture) {
+  std::string Name = "sm_" + std::to_string(Architecture);
+  if (Architecture < OldestArchitecture ||
+      StringToOffloadArch(Name) == OffloadArch::UNKNOWN)
+    Name = "sm_" + std::to_string(DefaultArchitecture);
+  return "--cuda-gpu-arch=" + Name;
+}
+
+} // namespace
+
+Expected<CudaHeaders> CudaHeaders::find(StringRef Choice) {
+  CudaHeaders Headers;
+  if (Choice.empty())
+    Headers.Toolkit = installedToolkit();
+  else if (Choice != "none" && isToolkit(Choice))
+    Headers.Toolkit = canonicalPath(Choice);
+  else if (Choice != "none")
+    return createStringError(
+        "'" + Choice +
+        "' is not a CUDA toolkit: it has no include/cuda_runtime.h");
+
+  Expected<std::unique_ptr<MemoryBuffer>> Flags =
+      readBuffer(dataPath("headers/flags.txt"));
+  if (!Flags)
+    return Flags.takeError();
+  for (line_iterator Line(**Flags, /*SkipBlanks=*/true, '#'); !Line.is_at_end();
+       ++Line)
+    Headers.Leniencies.push_back(Line->trim().str());
+  return Headers;
+}
+
+std::vector<std::string> CudaHeaders::includeFolders() const {
+  if (Toolkit.empty())
+    return {dataPath("headers/bundled")};
+  return {joinPath(Toolkit, "include"), joinPath(Toolkit, "include/cccl")};
+}
+
+LibraryFolders CudaHeaders::libraryFolders() const {
+  return {includeFolders(), systemIncludeFolders()};
+}
+
+/// The bundled headers are C++, so with them a C file is read as C++.
+bool CudaHeaders::isC(const Unit &Source) const {
+  return !Toolkit.empty() && !Source.Command.IsCuda &&
+         kindOf(Source.Command.File) == FileKind::C;
+}
+
+std::string CudaHeaders::preludeFor(const Unit &Source) const {
+  if (isC(Source))
+    return "";
+  return dataPath(Toolkit.empty() ? "headers/bundled/warptidy_bundled.h"
+                                  : "headers/overlay/warptidy_toolkit.h");
+}
+
+Arguments CudaHeaders::assemble(const Unit &Source,
+                                const Arguments &UserFlags) const {
+  Arguments Args = {"-xc"};
+  if (!isC(Source)) {
+    // Host C++ takes this way too, for the precompiled prelude.
+    Args = {"-xcuda",
+            "-nocudainc",
+            "-nocudalib",
+            "-Xclang",
+            "-target-sdk-version=12.9",
+            "--cuda-path=" + (Toolkit.empty() ? dataPath("headers") : Toolkit),
+            Source.isDeviceSide() ? "--cuda-device-only" : "--cuda-host-only",
+            architectureFlag(Source.Command.Architecture)};
+
+    append_range(Args, Leniencies);
+  }
+  // Naming /usr/include would put it before the C++ library.
+  for (const std::string &Folder : includeFolders())
+    if (Folder != "/usr/include")
+      Args.push_back("-isystem" + Folder);
+  append_range(Args, flagsForLanguage(UserFlags, isC(Source)));
+  // The overlay comes last: a project's own cutil.h is the better one.
+  append_values(Args, "-idirafter" + dataPath("headers/overlay"),
+                "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
+                "-fno-caret-diagnostics");
+  return Args;
+}
+
+Arguments CudaHeaders::argumentsFor(const Unit &Source) const {
+  return assemble(Source, Source.Command.ParseFlags);
+}
+
+Arguments CudaHeaders::preludeArgumentsFor(const Unit &Source) const {
+  return assemble(Source, flagsThatReachThePrelude(Source.Command.ParseFlags));
+}
+
+bool belongsToLibrary(StringRef Macro) {
+  static constexpr llvm::StringLiteral Prefixes[] = {
+      "GLIBCXX_",    "LIBCPP_", "cpp_lib_", "THRUST_",  "CUB_",    "CCCL_",
+      "LIBCUDACXX_", "NVTX_",   "CG_",      "CUDA_NO_", "CUDA_FP", "CUDA_BF"};
+  return any_of(Prefixes, [&](StringRef Prefix) {
+    return Macro.ltrim('_').starts_with(Prefix);
+  });
+}
+
+} // namespace warptidy

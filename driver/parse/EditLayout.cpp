@@ -1,0 +1,48 @@
+#include "driver/parse/EditLayout.h"
+#include "clang/Format/Format.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warptidy {
+
+std::string withLineEndsOf(StringRef File, unsigned Offset, StringRef Text) {
+  const size_t LineEnd = File.find('\n', Offset) != StringRef::npos
+                             ? File.find('\n', Offset)
+                             : File.rfind('\n');
+  if (LineEnd == StringRef::npos || !File.take_front(LineEnd).ends_with("\r"))
+    return Text.str();
+  std::string Converted;
+  for (const char Byte : Text) {
+    if (Byte == '\n' && !Converted.ends_with('\r'))
+      Converted += '\r';
+    Converted += Byte;
+  }
+  return Converted;
+}
+
+void applyProjectStyle(std::vector<Edit> &Edits, const SourceManager &SM) {
+  if (Edits.empty() ||
+      !all_equal(map_range(Edits, [](const Edit &Each) { return Each.File; })))
+    return;
+  const std::string File = Edits.front().File;
+  // Given a header's text, this would parse all of it in search of Objective-C.
+  const auto Style = expectedToOptional(format::getStyle("file", File, "none"));
+  if (!Style || Style->DisableFormat)
+    return;
+  const auto Buffer = SM.getFileManager().getOptionalFileRef(File);
+  const StringRef Text = SM.getBufferData(SM.translateFile(*Buffer));
+  tooling::Replacements Plain;
+  for (const Edit &Each : Edits)
+    if (errorToBool(Plain.add({File, Each.Offset, Each.Length, Each.Text})))
+      return;
+  if (const auto Styled =
+          expectedToOptional(format::formatReplacements(Text, Plain, *Style))) {
+    Edits.clear();
+    for (const tooling::Replacement &Each : *Styled)
+      Edits.push_back({File, Each.getOffset(), Each.getLength(),
+                       Each.getReplacementText().str()});
+  }
+}
+
+} // namespace warptidy

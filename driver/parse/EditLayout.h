@@ -1,0 +1,22 @@
+// Makes a repair's text look like the file that it goes into.
+
+#ifndef WARPTIDY_DRIVER_PARSE_EDITLAYOUT_H
+#define WARPTIDY_DRIVER_PARSE_EDITLAYOUT_H
+
+#include "driver/report/Report.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace warptidy {
+
+/// Gives \p Text the line ends that \p File has around \p Offset.
+std::string withLineEndsOf(llvm::StringRef File, unsigned Offset,
+                           llvm::StringRef Text);
+
+/// Lays out the lines that \p Edits change by the project's .clang-format. With
+/// none, or one that cannot be read, they keep the layout around them.
+void applyProjectStyle(std::vector<Edit> &Edits,
+                       const clang::SourceManager &SM);
+
+} // namespace warptidy
+
+#endif

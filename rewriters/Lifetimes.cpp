@@ -1,0 +1,56 @@
+#include "rewriters/Lifetimes.h"
+#include "analysis/Syntax.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace warptidy {
+
+bool mentions(const Stmt *S, const Decl *Variable) {
+  return anyPart(S, [&](const Stmt &Part) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&Part);
+    return Name && Name->getDecl() == Variable;
+  });
+}
+
+/// Whether \p S is \p Variable itself, or an element or a member of it.
+static bool isPartOf(const Stmt *S, const Decl *Variable) {
+  if (const auto *Cast = dyn_cast_or_null<CastExpr>(S))
+    return Cast->getCastKind() != CK_LValueToRValue &&
+           isPartOf(Cast->getSubExpr(), Variable);
+  if (isa_and_present<ParenExpr, MemberExpr, ArraySubscriptExpr>(S))
+    return isPartOf(*S->child_begin(), Variable);
+  return variableOf(S) == Variable;
+}
+
+/// Whether \p S makes a pointer or a reference to \p Variable that may be kept.
+static bool takesAddress(const Stmt *S, const Decl *Variable) {
+  if (!S)
+    return false;
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+    return takesAddress(Element->getBase()->IgnoreParenImpCasts(), Variable) ||
+           takesAddress(Element->getIdx(), Variable);
+  const auto *Unary = dyn_cast<UnaryOperator>(S);
+  const auto *Cast = dyn_cast<CastExpr>(S);
+  const bool Points = (Unary && Unary->getOpcode() == UO_AddrOf) ||
+                      (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay);
+  const bool Binds = isa<CallExpr>(S) && !isa<CXXOperatorCallExpr>(S);
+  return any_of(S->children(), [&](const Stmt *Child) {
+    return ((Points || Binds) && isPartOf(Child, Variable)) ||
+           takesAddress(Child, Variable);
+  });
+}
+
+bool outlives(const Decl &Declared, ArrayRef<Stmt *> Piece,
+              ArrayRef<Stmt *> Rest) {
+  if (any_of(Rest, [&](const Stmt *Each) { return mentions(Each, &Declared); }))
+    return true;
+  const auto *Variable = dyn_cast<VarDecl>(&Declared);
+  return !Rest.empty() && Variable && Variable->hasLocalStorage() &&
+         (Variable->getType().isDestructedType() ||
+          any_of(Piece, [&](const Stmt *Each) {
+            return takesAddress(Each, Variable);
+          }));
+}
+
+} // namespace warptidy
