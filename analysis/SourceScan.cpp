@@ -104,8 +104,7 @@ private:
                                    Word);
     if (Word == "(") {
       Found.DefinesMain |=
-          Last == "main" &&
-          !is_contained({".", "->", "::", "return", "=", "define"}, BeforeLast);
+          Last == "main" && is_contained({"", "int"}, lineBefore(Last).trim());
       Found.CallsCuda = Found.CallsCuda || isCudaName(Last);
       if (isStatusType(BeforeLast) && isValidAsciiIdentifier(Last))
         Found.StatusFunctions.push_back(Last.str());
@@ -148,6 +147,10 @@ private:
     const unsigned Column = Offset - Text.rfind('\n', Offset);
     Found.Kernels.push_back(
         {Head->Name.str(), Offset, Line, Column, Head->Begin, Body});
+  }
+
+  StringRef lineBefore(StringRef Word) const {
+    return Text.slice(Text.rfind('\n', offsetOf(Word)) + 1, offsetOf(Word));
   }
 
   unsigned offsetOf(StringRef Word) const { return Word.data() - Text.data(); }

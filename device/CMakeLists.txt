@@ -13,7 +13,8 @@ add_custom_command(OUTPUT ${data}/probes.bc
 add_custom_target(warptidyProbes DEPENDS ${data}/probes.bc)
 
 add_library(warptidyRunnerCore OBJECT
-  runner/Arrivals.cpp runner/Experiment.cpp runner/Main.cpp runner/Orders.cpp runner/Shifts.cpp runner/Stage.cpp)
+  runner/Arrivals.cpp runner/Cells.cpp runner/Experiment.cpp runner/Main.cpp runner/Orders.cpp runner/Shifts.cpp
+  runner/Stage.cpp)
 
 # It travels to machines that have nothing but a C library and the GPU's driver.
 add_executable(warptidyRunner runner/Gpu.cpp)

@@ -141,7 +141,7 @@ Expected<std::string> BranchSplit::declareOutside(const DeclStmt &Declaration,
              (Other && any_of(Other->decls(), Clashes));
     };
     if (anyPart(&Scope, Namesake))
-      return Refuse("is used past the barrier, and its name is used twice");
+      return Refuse("may be used past the barrier, and its name is used twice");
     if (Variable->hasLocalStorage() && Variable->getType().isDestructedType())
       return Refuse("has a destructor, which must run after the barrier");
     const Expr *Init = Variable->getInit();
@@ -161,7 +161,7 @@ Expected<std::string> BranchSplit::declareOutside(const DeclStmt &Declaration,
           Init->IgnoreImpCasts()->getType()->isArrayType()) ||
         Variable->getInitStyle() != VarDecl::CInit || isa<InitListExpr>(Init) ||
         Range.isInvalid())
-      return Refuse("is used past the barrier, and cannot be left unset");
+      return Refuse("may be used past the barrier, and cannot be left unset");
     Text +=
         formatv("{0}{1} ? ({2}) : {3}", between(Done, Range.getBegin()), Guard,
                 Editor.textOf(*Init), Type->isPointerType() ? "nullptr" : "0");

@@ -34,11 +34,43 @@ static bool takesAddress(const Stmt *S, const Decl *Variable) {
   const auto *Cast = dyn_cast<CastExpr>(S);
   const bool Points = (Unary && Unary->getOpcode() == UO_AddrOf) ||
                       (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay);
-  const bool Binds = isa<CallExpr>(S) && !isa<CXXOperatorCallExpr>(S);
+  const bool Binds = isa<CallExpr, CXXConstructExpr>(S);
   return any_of(S->children(), [&](const Stmt *Child) {
     return ((Points || Binds) && isPartOf(Child, Variable)) ||
            takesAddress(Child, Variable);
   });
+}
+
+static bool canHoldAddress(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition())
+    return !Type->getBaseElementTypeUnsafe()->isArithmeticType() &&
+           !Type->isVoidType();
+  return Record->getNumBases() ||
+         any_of(Record->fields(), [](const FieldDecl *Field) {
+           return canHoldAddress(Field->getType());
+         });
+}
+
+/// Whether \p Operand lets an assignment or a callee write an address.
+static bool isRoomForAddress(const Expr *Operand) {
+  const QualType Type = Operand->isGLValue()
+                            ? Operand->getType()
+                            : Operand->getType()->getPointeeType();
+  return !Type.isNull() && !Type.isConstQualified() && canHoldAddress(Type);
+}
+
+static bool mayKeepAddress(const Stmt &S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    return Binary->getOpcode() == BO_Assign &&
+           isRoomForAddress(Binary->getLHS());
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S))
+    return any_of(Construction->arguments(), isRoomForAddress);
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  const auto *Method = dyn_cast<CXXMemberCallExpr>(&S);
+  return (Call && any_of(Call->arguments(), isRoomForAddress)) ||
+         (Method && isRoomForAddress(Method->getImplicitObjectArgument()));
 }
 
 bool outlives(const Decl &Declared, ArrayRef<Stmt *> Piece,
@@ -48,9 +80,13 @@ bool outlives(const Decl &Declared, ArrayRef<Stmt *> Piece,
   const auto *Variable = dyn_cast<VarDecl>(&Declared);
   return !Rest.empty() && Variable && Variable->hasLocalStorage() &&
          (Variable->getType().isDestructedType() ||
-          any_of(Piece, [&](const Stmt *Each) {
-            return takesAddress(Each, Variable);
-          }));
+          (any_of(Piece,
+                  [&](const Stmt *Each) {
+                    return takesAddress(Each, Variable);
+                  }) &&
+           any_of(Piece, [](const Stmt *Each) {
+             return anyPart(Each, mayKeepAddress);
+           })));
 }
 
 } // namespace warptidy

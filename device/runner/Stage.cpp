@@ -1,85 +1,8 @@
 #include "device/runner/Stage.h"
-#include <algorithm>
-#include <charconv>
-#include <cmath>
+#include "device/runner/Cells.h"
 #include <cstring>
 
 namespace warptidy::device {
-namespace {
-
-/// The number that a byte of a buffer belongs to.
-struct Cell {
-  std::string Name;
-  /// Its offset counts from the start of the buffer.
-  Member Number;
-  bool IsPadding = false;
-};
-
-Cell cellAt(const LaunchData &Launch, uint64_t Buffer, uint64_t Offset) {
-  const View *Nearest = nullptr;
-  for (const View &Each : Launch.Views)
-    if (Each.Buffer == Buffer && Each.Offset <= Offset &&
-        (!Nearest || Each.Offset > Nearest->Offset))
-      Nearest = &Each;
-  if (!Nearest)
-    return {"byte " + std::to_string(Offset) + " of buffer " +
-                std::to_string(Buffer + 1),
-            {"", Offset, 1}};
-  const uint64_t Index = (Offset - Nearest->Offset) / Nearest->Stride;
-  const uint64_t Start = Nearest->Offset + Index * Nearest->Stride;
-  const std::string Element = Nearest->Name + "[" + std::to_string(Index) + "]";
-  for (const Member &Each : Nearest->Members)
-    if (Offset - Start - Each.Offset < Each.Size &&
-        Start + Each.Offset + Each.Size <= Launch.Buffers[Buffer].Size)
-      return {Element + Each.Name,
-              {"", Start + Each.Offset, Each.Size, Each.Is}};
-  return {Element, {"", Offset, 1}, Nearest->IsComplete};
-}
-
-uint64_t bitsOf(const Member &Number, const std::string &Bytes) {
-  uint64_t Bits = 0;
-  std::memcpy(&Bits, &Bytes[Number.Offset], Number.Size);
-  return Bits;
-}
-
-double realOf(const Member &Number, const std::string &Bytes) {
-  const uint64_t Bits = bitsOf(Number, Bytes);
-  return Number.Size == sizeof(float) ? std::bit_cast<float>(uint32_t(Bits))
-                                      : std::bit_cast<double>(Bits);
-}
-
-std::string textOf(const Member &Number, const std::string &Bytes) {
-  const uint64_t Bits = bitsOf(Number, Bytes);
-  const unsigned Unused = 64 - 8 * Number.Size;
-  if (Number.Is == Member::Signed)
-    return std::to_string(int64_t(Bits << Unused) >> Unused);
-  if (Number.Is != Member::Real)
-    return std::to_string(Bits);
-  std::array<char, 32> Text = {};
-  if (const double Real = realOf(Number, Bytes); Number.Size == sizeof(float))
-    std::to_chars(Text.begin(), Text.end() - 1, float(Real));
-  else
-    std::to_chars(Text.begin(), Text.end() - 1, Real);
-  return Text.data();
-}
-
-/// A workspace of floats often holds counts too, which read as subnormal.
-bool mayBeInteger(const Member &Number, const std::string &Bytes) {
-  const double Real = realOf(Number, Bytes);
-  return (Number.Size == sizeof(float) ? std::fpclassify(float(Real))
-                                       : std::fpclassify(Real)) == FP_SUBNORMAL;
-}
-
-/// Near zero, where terms cancel, a hundredth of the tolerance is absolute.
-bool areClose(double One, double Other, double Tolerance) {
-  if (!std::isfinite(One) || !std::isfinite(Other))
-    return std::isnan(One) && std::isnan(Other);
-  return std::abs(One - Other) <=
-         Tolerance * std::max({std::abs(One), std::abs(Other), 0.01});
-}
-
-} // namespace
-
 Stage::Stage(const LaunchData &Launch) : Launch(Launch) {
   for (const Blob &Each : Launch.Buffers)
     Addresses.push_back(Each.Symbol.empty()
@@ -138,13 +61,11 @@ Stage::firstDifference(const Contents &One, const Contents &Other,
     for (size_t At = A == B ? A.size() : 0; At < A.size(); ++At) {
       if (A[At] == B[At])
         continue;
-      const auto [Name, Number, IsPadding] = cellAt(Launch, I, At);
-      if (!IsPadding &&
-          (Number.Is != Member::Real || mayBeInteger(Number, A) ||
-           mayBeInteger(Number, B) ||
-           !areClose(realOf(Number, A), realOf(Number, B), Tolerance)))
-        return std::pair(Name + " is " + textOf(Number, A), textOf(Number, B));
-      At = Number.Offset + Number.Size - 1;
+      const Cell Found = cellAt(Launch, I, At);
+      if (differs(Found, A, B, Tolerance))
+        return std::pair(Found.Name + " is " + textOf(Found.Number, A),
+                         textOf(Found.Number, B));
+      At = Found.Number.Offset + Found.Number.Size - 1;
     }
   }
   return std::nullopt;

@@ -48,6 +48,8 @@ std::vector<SimpleCommand> simpleCommands(StringRef Line,
     while (Closed + 1 < Folders.size() && Word.count(')') > Word.count('(') &&
            Word.consume_back(")"))
       ++Closed;
+    if (Closed)
+      Word.consume_back(";");
     if (!IsOperator && !Word.empty())
       Words.push_back(Word.str());
     if (Ends || Closed)

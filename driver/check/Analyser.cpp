@@ -87,10 +87,13 @@ UnitResult Analyser::analyseOne(const Unit &Source, const Settings &Chosen,
 
   if (std::string Stored = Precompiled.at(Wanted); !Stored.empty()) {
     // Libraries come first whether or not there is a layer of them yet.
-    const LibraryUse Use =
+    LibraryUse Use =
         librariesOf(Source, After({"-include-pch", Stored}), Texts);
     Wanted.Added = worthSharing(Use.First);
     const std::string Layer = layerFor(Wanted);
+    // What is left to read is then too little to risk a second parse for.
+    if (!Layer.empty())
+      Use.UserText.reset();
     UnitResult Result = analyseUnit(
         Source, After({"-include-pch", Layer.empty() ? Stored : Layer}), Use,
         Chosen, Block, Texts);

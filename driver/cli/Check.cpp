@@ -1,4 +1,5 @@
 #include "driver/cli/Commands.h"
+#include "driver/cli/OpenProject.h"
 #include "driver/fix/Fixer.h"
 #include "driver/fix/Output.h"
 #include "driver/report/Baseline.h"
@@ -117,28 +118,18 @@ Expected<ExitStatus> runCheck(const Options &Given) {
   std::optional<Baseline> Accepted;
   if (Error Failure = openBaseline(Given).moveInto(Accepted))
     return Failure;
-  Expected<CudaHeaders> Headers = CudaHeaders::find(Given.CudaPath);
-  if (!Headers)
-    return Headers.takeError();
   Expected<Configuration> Config = Configuration::create(Given.Checks);
   if (!Config)
     return Config.takeError();
-  Expected<BuildCommand> Extra =
-      translateFlags(Given.CompilerFlags, canonicalPath("."));
-  if (!Extra)
-    return Extra.takeError();
-  Expected<Build> Built = readBuild(
-      {Given.Paths, Given.DatabaseFolder, Given.BuildLog, Given.RunMake});
-  if (!Built)
-    return Built.takeError();
+  Expected<OpenedProject> Opened = openProject(Given);
+  if (!Opened)
+    return Opened.takeError();
 
-  Project Sources(Given.Paths, Built->Commands, std::move(*Extra),
-                  Headers->libraryFolders(), {Given.Excluded, Given.Paths});
-  Analyser Workers(std::move(*Headers), std::move(*Config), Given.Block,
+  Analyser Workers(std::move(Opened->Headers), std::move(*Config), Given.Block,
                    Given.Limits);
-  Run Current{Sources, Workers};
+  Run Current{Opened->Sources, Workers};
   Current.Part = Given.Part;
-  if (Error Failure = addBuildFaults(Current, Built->Faults))
+  if (Error Failure = addBuildFaults(Current, Opened->BuildFaults))
     return Failure;
   if (Error Failure = analyseProject(Current))
     return Failure;

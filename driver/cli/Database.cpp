@@ -1,8 +1,7 @@
 #include "driver/Files.h"
-#include "driver/build/Build.h"
 #include "driver/cli/Commands.h"
+#include "driver/cli/OpenProject.h"
 #include "driver/parse/PlainCommand.h"
-#include "driver/project/Project.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -13,19 +12,7 @@ namespace warptidy {
 namespace {
 
 /// The units of `warptidy check`, as far as they can be told without a parse.
-Expected<std::vector<BuildCommand>> findUnits(const Options &Given,
-                                              const CudaHeaders &Headers) {
-  Expected<BuildCommand> Extra =
-      translateFlags(Given.CompilerFlags, canonicalPath("."));
-  if (!Extra)
-    return Extra.takeError();
-  Expected<Build> Built = readBuild(
-      {Given.Paths, Given.DatabaseFolder, Given.BuildLog, Given.RunMake});
-  if (!Built)
-    return Built.takeError();
-
-  Project Sources(Given.Paths, Built->Commands, std::move(*Extra),
-                  Headers.libraryFolders());
+Expected<std::vector<BuildCommand>> findUnits(Project &Sources) {
   std::vector<BuildCommand> Units = Sources.units();
   std::set<std::string> Reached;
   for (const BuildCommand &Command : Units)
@@ -56,10 +43,10 @@ Error prepareOutput(const std::string &Output) {
 } // namespace
 
 Expected<ExitStatus> runDatabase(const Options &Given) {
-  Expected<CudaHeaders> Headers = CudaHeaders::find(Given.CudaPath);
-  if (!Headers)
-    return Headers.takeError();
-  Expected<std::vector<BuildCommand>> Units = findUnits(Given, *Headers);
+  Expected<OpenedProject> Opened = openProject(Given);
+  if (!Opened)
+    return Opened.takeError();
+  Expected<std::vector<BuildCommand>> Units = findUnits(Opened->Sources);
   if (!Units)
     return Units.takeError();
   json::Array Entries;
@@ -67,7 +54,7 @@ Expected<ExitStatus> runDatabase(const Options &Given) {
     Entries.push_back(
         json::Object{{"directory", Command.Directory},
                      {"file", Command.File},
-                     {"arguments", plainCommand(*Headers, Command)}});
+                     {"arguments", plainCommand(Opened->Headers, Command)}});
   const std::string Output = Given.Output.empty() ? "-" : Given.Output;
   if (Error Failure = prepareOutput(Output))
     return Failure;

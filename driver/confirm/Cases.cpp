@@ -75,7 +75,7 @@ std::vector<Group> groupByProgram(const Run &Current,
         MainOf[File] = Main;
       }
     for (const BuildCommand &Each : Plain)
-      if (IsNear(Each.File) && !DefinesMain(Each))
+      if (IsNear(Each.File) && Each.File != Main)
         Groups[Main].Spare.push_back(&Each);
   }
   for (Case Each : Cases) {

@@ -85,6 +85,14 @@ Error requireText(StringRef File) {
   return Buffer.takeError();
 }
 
+/// A template that fails with stand-in arguments leaves no error behind.
+bool isWhole(const UnitResult &Result) {
+  return Result.Errors.empty() &&
+         all_of(Result.Kernels, [](const ReportedKernel &Kernel) {
+           return Kernel.Status == Coverage::Analysed;
+         });
+}
+
 UnitResult failure(Error Cause) {
   UnitResult Result;
   Result.Failure = toString(std::move(Cause));
@@ -127,7 +135,7 @@ UnitResult analyseUnit(const Unit &Source, const Arguments &Args,
   BuryPointer(std::move(*Compiler));
 
   UnitResult Result = Record.take();
-  if (Abridged && !Result.Errors.empty())
+  if (Abridged && !isWhole(Result))
     return analyseUnit(Source, Args, {Use.First}, Config, Block, Texts);
   if (Result.Files.empty() && Result.Failure.empty())
     Result.Failure = Result.Errors.empty() ? "Clang could not open it"

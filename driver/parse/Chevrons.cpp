@@ -5,19 +5,30 @@ using namespace llvm;
 
 namespace warptidy {
 
+/// How far the end of a launch's chevrons is sought.
+static constexpr size_t Reach = 1024;
+
+/// Spares nearly all text the regular expression.
+static bool mayBeSpacedLaunch(StringRef Text) {
+  if (Text.starts_with("<<<"))
+    return Text.split(';').first.contains("> ") &&
+           !Text.split(';').first.contains(">>>");
+  return Text.starts_with("< ") &&
+         Text.drop_front().ltrim(' ').starts_with("<");
+}
+
 std::string joinChevrons(StringRef Text) {
   static const Regex Launch(
-      "^(<< +<|< +<<)[^;]*[^>;]( *>*)(>> +>|> +>>|>>>) *\\(");
+      "^(<< *<|< +<<)[^;]*[^>;]( *>*)(>> +>|> +>>|>>>) *\\(");
   std::string Joined = Text.str();
   for (size_t At = Text.find('<'); At != StringRef::npos;
        At = Text.find('<', At + 1)) {
-    if (!Text.substr(At).starts_with("< ") ||
-        !Text.substr(At + 1).ltrim(' ').starts_with("<"))
+    if (!mayBeSpacedLaunch(Text.substr(At, Reach)))
       continue;
     const size_t Begin = At && Text[At - 1] == '<' ? At - 1 : At;
     SmallVector<StringRef, 4> Parts;
     if (Text.take_front(Begin).rtrim().ends_with("operator") ||
-        !Launch.match(Text.substr(Begin, 1024), &Parts))
+        !Launch.match(Text.substr(Begin, Reach), &Parts))
       continue;
     Joined.replace(Begin, Parts[1].size(), Parts[1].size(), ' ');
     Joined.replace(Begin, 3, "<<<");

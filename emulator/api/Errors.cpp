@@ -2,11 +2,6 @@
 
 namespace warptidy::emulator {
 
-Context &context() {
-  static Context &Instance = *new Context;
-  return Instance;
-}
-
 extern "C" {
 
 cudaError_t cudaPeekAtLastError() { return LastError; }

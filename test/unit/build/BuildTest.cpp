@@ -228,7 +228,7 @@ TEST_F(Project, ReadsALog) {
 }
 
 TEST_F(Project, EndsACdWithItsSubshell) {
-  log("(cd sub && nvcc '-DN=(1)' -c a.cu) && ( cd deep; gcc -c b.c ); nvcc -c "
+  log("(cd sub && nvcc '-DN=(1)' -c a.cu) && (cd deep; gcc -c b.c;); nvcc -c "
       "k.cu\n");
   EXPECT_THAT(commands(), ElementsAre("@/sub/a.cu cuda 0 -DN=(1)",
                                       "@/deep/b.c host 0 ", "@/k.cu cuda 0 "));
