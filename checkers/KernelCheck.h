@@ -20,7 +20,7 @@ public:
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override;
   void registerPPCallbacks(const clang::SourceManager &Sources,
                            clang::Preprocessor *PP,
-                           clang::Preprocessor *) final;
+                           clang::Preprocessor *) override;
   void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
 

@@ -14,10 +14,32 @@ using llvm::formatv;
 namespace warptidy {
 namespace {
 
+/// HIP is written in `.cu` files too, and its shuffles and votes take no mask.
+class HipWatcher : public PPCallbacks {
+public:
+  explicit HipWatcher(bool &IsHip) : IsHip(IsHip) {}
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    IsHip |= Name.starts_with("hip/");
+  }
+
+private:
+  bool &IsHip;
+};
+
 class WarpSynchronousCheck : public KernelCheck {
 public:
   static constexpr llvm::StringLiteral CheckName = "cuda-warp-synchronous";
   using KernelCheck::KernelCheck;
+
+  void registerPPCallbacks(const SourceManager &Sources, Preprocessor *PP,
+                           Preprocessor *Expander) override {
+    KernelCheck::registerPPCallbacks(Sources, PP, Expander);
+    PP->addPPCallbacks(std::make_unique<HipWatcher>(IsHip));
+  }
 
 private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
@@ -32,6 +54,8 @@ private:
       Found.Fix = repairLockstep(Unit, Group);
       report(Found, AST);
     }
+    if (IsHip)
+      return;
     for (const MasklessCall &Call : findMasklessCalls(AST)) {
       Finding Found;
       Found.Loc = Call.Where->getBeginLoc();
@@ -47,6 +71,8 @@ private:
       report(Found, AST);
     }
   }
+
+  bool IsHip = false;
 };
 
 const Registration<WarpSynchronousCheck> Registered;
