@@ -6,6 +6,7 @@
 #include "driver/build/Shell.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -37,6 +38,17 @@ public:
 private:
   std::vector<std::string> expand(ArrayRef<std::string> Words,
                                   unsigned Depth = 0);
+  /// A copy costs like any other text, and is empty once the budget is spent.
+  std::vector<std::string> copyOf(ArrayRef<std::string> Words) {
+    const bool Affords =
+        all_of(Words, [&](StringRef Word) { return Work.spend(Word.size()); });
+    return Affords ? Words.vec() : std::vector<std::string>();
+  }
+  std::vector<std::string> valuesOf(StringRef Name) {
+    const auto Known = Variables.find(Name);
+    return Known == Variables.end() ? std::vector<std::string>()
+                                    : copyOf(Known->second);
+  }
   void readList(StringRef Command, ArrayRef<std::string> Words);
   void addRoutes(ArrayRef<std::string> Files, unsigned Line, bool AsCuda);
 
@@ -94,6 +106,8 @@ std::vector<std::string> CMakeReader::expand(ArrayRef<std::string> Words,
       continue;
     }
     const std::vector<std::string> Tails = expand(After.str(), Depth + 1);
+    if (Tails.empty())
+      continue;
     for (const std::string &Item : Known->second)
       for (const std::string &Tail : Tails) {
         if (!Work.spend(Before.size() + Item.size() + Tail.size()))
@@ -110,14 +124,16 @@ void CMakeReader::readList(StringRef Command, ArrayRef<std::string> Words) {
   } else if (Command == "foreach") {
     std::vector<std::string> Items = Words.drop_front();
     if (is_contained(Words, "LISTS"))
-      Items = Variables.lookup(Words.back());
+      Items = valuesOf(Words.back());
     Variables[Words[0]] = Items;
   } else if ((Command == "list" || Command == "string") &&
              Words[0] == "APPEND") {
     append_range(Variables[Words[1]], Words.drop_front(2));
   } else if (Command == "list" && Words[0] == "REMOVE_ITEM") {
-    for (const std::string &Item : Words.drop_front(2))
-      erase(Variables[Words[1]], Item);
+    const StringSet<> Removed(from_range, Words.drop_front(2));
+    std::vector<std::string> Items = valuesOf(Words[1]);
+    erase_if(Items, [&](StringRef Item) { return Removed.contains(Item); });
+    Variables[Words[1]] = std::move(Items);
   } else if (Command == "list" && Words[0] == "FILTER") {
     Variables.erase(Words[1]);
   } else if (Command == "file" && Words[0].starts_with("GLOB")) {
@@ -165,23 +181,29 @@ void CMakeReader::read(const Invocation &Call) {
 }
 
 std::vector<HostRoute> CMakeReader::finish() {
+  Work = {};
+  std::vector<HostRoute> Finished;
   for (HostRoute &Route : Routes) {
     Compilation &Command = Route.Command;
     const bool AsCuda = Command.Shared.IsCuda;
-    const std::vector<std::string> Own = Variables.lookup(
+    const std::vector<std::string> Own = valuesOf(
         Route.Source.ends_with(".c") ? "CMAKE_C_FLAGS" : "CMAKE_CXX_FLAGS");
     std::vector<std::string> Words{"nvcc"};
-    append_range(Words, AsCuda ? Variables.lookup("CMAKE_CUDA_FLAGS") : Own);
-    append_range(Words, Variables.lookup("CUDA_NVCC_FLAGS"));
-    append_range(Words, IncludeFlags);
+    append_range(Words, AsCuda ? valuesOf("CMAKE_CUDA_FLAGS") : Own);
+    append_range(Words, valuesOf("CUDA_NVCC_FLAGS"));
+    append_range(Words, copyOf(IncludeFlags));
+    // With some of its flags lost, a route would look worse than it is.
+    if (!Work.spend(0))
+      break;
     Command =
         expectedToOptional(readCompilation(Words, Directory)).value_or(Command);
     Command.Shared.IsCuda = AsCuda;
     // The build type and the targets add flags.
     Command.IsPartial = true;
     Route.WantedFlags = hostCodeFlags(Own);
+    Finished.push_back(std::move(Route));
   }
-  return std::move(Routes);
+  return Finished;
 }
 
 std::vector<HostRoute> routesInCMakeLists(StringRef Path) {

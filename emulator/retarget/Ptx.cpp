@@ -153,8 +153,11 @@ void PtxTranslator::statement(StringRef Text) {
   }
   StringRef Head = TakeWord();
   if (Head.consume_back(":")) {
-    Failed |= !label(Head)->empty();
-    GoOnIn(label(Head));
+    BasicBlock *Place = label(Head);
+    Failed |= !Place->empty() || Place == B.GetInsertBlock();
+    if (Failed)
+      return;
+    GoOnIn(Place);
     return statement(Text);
   }
   if (Head.consume_front("@")) {

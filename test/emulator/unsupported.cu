@@ -2,6 +2,7 @@
 // RUN: warptidy run %s -o %t | FileCheck %s --check-prefix=UNREACHED
 // RUN: not %t ptx 2>&1 | FileCheck %s --check-prefix=PTX
 // RUN: not %t modifier 2>&1 | FileCheck %s --check-prefix=MODIFIER
+// RUN: not %t label 2>&1 | FileCheck %s --check-prefix=LABEL
 // RUN: not %t call 2>&1 | FileCheck %s --check-prefix=CALL
 // RUN: not warptidy run -DGRAPH %s 2>&1 | FileCheck %s --check-prefix=API
 #include <cstdio>
@@ -15,6 +16,9 @@ __global__ void attempt(char what, int value) {
   // MODIFIER: unsupported.cu:[[@LINE+2]]:5: error: {{.*}} 'min.relu.s32'
   if (what == 'm')
     asm volatile("min.relu.s32 %0, %0, 1;" : "+r"(value));
+  // LABEL: unsupported.cu:[[@LINE+2]]:5: error: {{.*}} 'again:'
+  if (what == 'l')
+    asm volatile("again: .pragma \"nounroll\"; again: bar.sync 0;");
   // CALL: unsupported.cu:[[@LINE+2]]:{{.*}} error: {{.*}} a call of 'elsewhere(int)', which has no definition
   if (what == 'c')
     value = elsewhere(value);

@@ -207,6 +207,17 @@ TEST_F(Project, OutlastsBuildFilesThatGrowWithoutEnd) {
               ElementsAre(HasSubstr("'host.cpp' is compiled as CUDA")));
 }
 
+TEST_F(Project, ReadsLongListsInCMake) {
+  std::string Text =
+      "set_property(SOURCE host.cpp PROPERTY LANGUAGE CUDA)\nset(A a b)\n";
+  for (unsigned Round = 0; Round < 16; ++Round)
+    Text += "set(A ${A} ${A})\n";
+  // Item by item, this would be 17 billion comparisons.
+  write("CMakeLists.txt", Text + "list(REMOVE_ITEM A ${A}x)\n");
+  EXPECT_THAT(faults(),
+              ElementsAre(HasSubstr("'host.cpp' is compiled as CUDA")));
+}
+
 TEST_F(Project, ReadsALog) {
   log("echo nvcc k.cu\n"
       "nvcc warning : k.cu is old\n"
