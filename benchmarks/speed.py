@@ -75,17 +75,27 @@ class Benchmark:
             yield self.against_peer(f"{tree.name}, empty cache", first.cost, peer, 3,
                                     f"; clang-tidy finds no error in {parsed} of {len(first.units())} files")
 
+    def library_round(self, folder: Path) -> list[Cost]:
+        """The peer; then warptidy from an empty cache, and three times from one that holds only the prelude."""
+        user = folder / "user.cu"
+        self.own.empty_cache()
+        costs = [self.peer_on_sound([user]), self.own.check(user).cost]
+        self.own.empty_cache()
+        self.own.check(folder / "plain.cu")
+        return costs + [self.own.check(user).cost for _ in range(3)]
+
     def libraries(self) -> Iterator[Row]:
         for library, text in inputs.LIBRARY_USERS.items():
             folder = self.new_folder()
             (folder / "plain.cu").write_text(inputs.reduction(1))
             (folder / "user.cu").write_text(text)
-            self.own.check(folder / "plain.cu")
-            first, second, later = (self.own.check(folder / "user.cu").cost for _ in range(3))
-            peer = self.peer_on_sound([folder / "user.cu"])
-            yield self.against_peer(f"{library}, warm", later, peer, 2)
+            # One file is too short a job for one run to tell.
+            rounds = [self.library_round(folder) for _ in range(5)]
+            peer, cold, first, second, later = (sorted(costs, key=self.seconds)[2] for costs in zip(*rounds))
             yield self.against_peer(f"{library}, first time", first, peer, 2)
             yield self.against_peer(f"{library}, second time, which stores it", second, peer, None)
+            yield self.against_peer(f"{library}, warm", later, peer, 2)
+            yield self.against_peer(f"{library}, with no prelude in the cache either", cold, peer, None)
 
     def analysis(self) -> Iterator[Row]:
         timings = (read_timings(self.options.times) if self.options.times

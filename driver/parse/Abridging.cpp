@@ -48,6 +48,16 @@ bool includesUnnamedClass(StringRef Line, StringRef UserText) {
              convertToCamelFromSnakeCase(Class, /*capitalizeFirst=*/true));
 }
 
+/// The libraries' own switch for `__half` and the types narrower than it.
+constexpr llvm::StringLiteral NoNarrowFloats = "CCCL_DISABLE_FP16_SUPPORT";
+
+bool mayUseNarrowFloats(StringRef UserText) {
+  return any_of(
+      ArrayRef<StringRef>{"half", "bfloat", "fp16", "bf16", "fp8", "fp6", "fp4",
+                          "mma.h"},
+      [&](StringRef Word) { return UserText.contains_insensitive(Word); });
+}
+
 class HeaderAbridger : public PPCallbacks {
 public:
   HeaderAbridger(Preprocessor &PP, StringRef UserText, bool &Abridged)
@@ -69,6 +79,11 @@ public:
         Kept += (includesUnnamedClass(Line, UserText) ? "" : Line.str()) + '\n';
     SM.overrideFileContents(*File, MemoryBuffer::getMemBufferCopy(Kept, Name));
     Abridged = true;
+  }
+
+  void Defined(const Token &Name, const MacroDefinition &Macro,
+               SourceRange) override {
+    Abridged |= Macro && Name.getIdentifierInfo()->getName() == NoNarrowFloats;
   }
 
 private:
@@ -97,6 +112,10 @@ bool BodySkipper::shouldSkipFunctionBody(Decl *Declared) {
 }
 
 void abridgeHeaders(Preprocessor &PP, StringRef UserText, bool &Abridged) {
+  if ((UserText.contains("<cub/") || UserText.contains("<thrust/")) &&
+      !mayUseNarrowFloats(UserText))
+    PP.setPredefines(
+        ("#define " + NoNarrowFloats + "\n" + PP.getPredefines()).str());
   PP.addPPCallbacks(std::make_unique<HeaderAbridger>(PP, UserText, Abridged));
 }
 

@@ -19,9 +19,9 @@ public:
 };
 
 /// Leaves out whole headers: the backends of Thrust's algorithms, which only
-/// skipped bodies call, and those of `cub.cuh` that \p UserText does not name.
-/// Sets \p Abridged if it does. A wrong guess shows as code that does not
-/// compile.
+/// skipped bodies call, and the parts of `cub.cuh` and the narrow floats that
+/// \p UserText does not name. Sets \p Abridged if it does. A wrong guess shows
+/// as code that does not compile.
 void abridgeHeaders(clang::Preprocessor &PP, llvm::StringRef UserText,
                     bool &Abridged);
 
