@@ -1,4 +1,4 @@
-# Builds under AddressSanitizer and UndefinedBehaviorSanitizer: see docs/limits.md.
+# Builds under AddressSanitizer and UndefinedBehaviorSanitizer: see docs/testing.md.
 # What is linked into users' programs has no sanitizer library to call, so it only traps.
 string(JOIN "$<SEMICOLON>" linked_in warptidyRuntime warptidyProfile warptidyStorage warptidyRunnerCore
   warptidyEmulatedRunner warptidyRecorder)
