@@ -15,4 +15,10 @@ void traverseUserCode(ASTContext &AST, DynamicRecursiveASTVisitor &Visitor) {
       Visitor.TraverseDecl(Root);
 }
 
+bool isInSystemHeader(const Decl &Declaration) {
+  const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
+  return Declaration.getLocation().isInvalid() ||
+         Sources.isInSystemHeader(Declaration.getLocation());
+}
+
 } // namespace warptidy

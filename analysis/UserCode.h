@@ -12,6 +12,9 @@ namespace warptidy {
 void traverseUserCode(clang::ASTContext &AST,
                       clang::DynamicRecursiveASTVisitor &Visitor);
 
+/// Also true for what the compiler declares itself.
+bool isInSystemHeader(const clang::Decl &Declaration);
+
 } // namespace warptidy
 
 #endif

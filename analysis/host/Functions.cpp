@@ -1,4 +1,5 @@
 #include "analysis/host/Functions.h"
+#include "analysis/UserCode.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -7,12 +8,6 @@
 using namespace clang;
 
 namespace warptidy {
-
-bool isInSystemHeader(const Decl &Declaration) {
-  const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
-  return Declaration.getLocation().isInvalid() ||
-         Sources.isInSystemHeader(Declaration.getLocation());
-}
 
 namespace {
 

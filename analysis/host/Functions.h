@@ -22,8 +22,6 @@ std::string calleeName(const clang::CallExpr &Call);
 /// For a lambda, the name of the function around it.
 std::string functionName(const clang::FunctionDecl &Function);
 
-bool isInSystemHeader(const clang::Decl &Declaration);
-
 } // namespace warptidy
 
 #endif

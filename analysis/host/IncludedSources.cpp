@@ -2,6 +2,7 @@
 #include "analysis/FileKind.h"
 #include "analysis/SourceScan.h"
 #include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
 #include "analysis/host/Functions.h"
 #include "analysis/host/HostFunction.h"
 #include "clang/AST/Attr.h"

@@ -1,4 +1,5 @@
 #include "analysis/host/LastError.h"
+#include "analysis/UserCode.h"
 #include "analysis/host/Functions.h"
 #include "analysis/host/StatusFlow.h"
 #include "clang/AST/Attr.h"

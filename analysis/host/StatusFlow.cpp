@@ -1,5 +1,6 @@
 #include "analysis/host/StatusFlow.h"
 #include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
 #include "analysis/host/Functions.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"

@@ -186,8 +186,9 @@ std::vector<HostRoute> CMakeReader::finish() {
   for (HostRoute &Route : Routes) {
     Compilation &Command = Route.Command;
     const bool AsCuda = Command.Shared.IsCuda;
-    const std::vector<std::string> Own = valuesOf(
-        Route.Source.ends_with(".c") ? "CMAKE_C_FLAGS" : "CMAKE_CXX_FLAGS");
+    const std::vector<std::string> Own =
+        valuesOf(kindOf(Route.Source) == FileKind::C ? "CMAKE_C_FLAGS"
+                                                     : "CMAKE_CXX_FLAGS");
     std::vector<std::string> Words{"nvcc"};
     append_range(Words, AsCuda ? valuesOf("CMAKE_CUDA_FLAGS") : Own);
     append_range(Words, valuesOf("CUDA_NVCC_FLAGS"));

@@ -168,7 +168,7 @@ static std::string hostCommand(const HostRoute &Route, const Loss &Cost) {
     Words.emplace_back("-fopenmp");
   append_range(Words, Route.Command.Shared.ParseFlags);
   append_values(Words, "-c", Route.Source);
-  std::string Text = Route.Source.ends_with(".c") ? "cc" : "c++";
+  std::string Text = kindOf(Route.Source) == FileKind::C ? "cc" : "c++";
   raw_string_ostream Stream(Text);
   for (const std::string &Word : Words)
     if (!StringRef(Word).contains(UnknownText))

@@ -143,8 +143,8 @@ void RouteFinder::complete(HostRoute &Route) {
     Note.Message = Compiler + " is nvcc";
     Route.Notes.push_back(std::move(Note));
   }
-  const std::vector<std::string> Own = hostCodeFlags(
-      Make.words(Route.Source.ends_with(".c") ? "$(CFLAGS)" : "$(CXXFLAGS)"));
+  const std::vector<std::string> Own = hostCodeFlags(Make.words(
+      kindOf(Route.Source) == FileKind::C ? "$(CFLAGS)" : "$(CXXFLAGS)"));
   if (!Own.empty())
     Route.WantedFlags = Own;
 }

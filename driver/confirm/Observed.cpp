@@ -95,7 +95,7 @@ std::string findLibdevice(StringRef CudaPath) {
   if (!Headers)
     return "";
   const std::string Path =
-      joinPath(sys::path::parent_path(Headers->libraryFolders().Cuda.front()),
+      joinPath(sys::path::parent_path(Headers->includeFolders().front()),
                "nvvm/libdevice/libdevice.10.bc");
   return sys::fs::exists(Path) ? Path : "";
 }

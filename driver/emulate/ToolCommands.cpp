@@ -101,8 +101,8 @@ Arguments cudaCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
 
 Arguments hostCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
                       StringRef Source) {
-  const bool IsC =
-      Given.has("x") ? Given.Nvcc.last("x") == "c" : Source.ends_with(".c");
+  const bool IsC = Given.has("x") ? Given.Nvcc.last("x") == "c"
+                                  : kindOf(Source) == FileKind::C;
   const StringRef Chosen = Given.Nvcc.last("ccbin").value_or("");
   Arguments Command = {
       Chosen.empty() || sys::fs::is_directory(Chosen) ? "g++" : Chosen.str(),
@@ -110,7 +110,7 @@ Arguments hostCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
   if (Given.Settings.Target.DeviceEmulation)
     Command.emplace_back("-D__DEVICE_EMULATION__");
   append_range(Command, flagsForLanguage(Given.ParseFlags, IsC));
-  for (const std::string &Each : Headers.libraryFolders().Cuda)
+  for (const std::string &Each : Headers.includeFolders())
     Command.push_back("-isystem" + Each);
   Command.push_back("-idirafter" + dataPath("headers/overlay"));
   append_range(Command, codeFlags(Given));

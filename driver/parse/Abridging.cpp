@@ -1,4 +1,5 @@
 #include "driver/parse/Abridging.h"
+#include "analysis/UserCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -100,15 +101,10 @@ private:
 
 } // namespace
 
-bool isUserCode(const Decl &Declared) {
-  const SourceManager &SM = Declared.getASTContext().getSourceManager();
-  return Declared.getLocation().isValid() &&
-         !SM.isInSystemHeader(SM.getExpansionLoc(Declared.getLocation()));
-}
-
 bool BodySkipper::shouldSkipFunctionBody(Decl *Declared) {
   const FunctionDecl *Function = Declared->getAsFunction();
-  return Function && !isUserCode(*Function) && isOpaqueLibraryCode(*Function);
+  return Function && isInSystemHeader(*Function) &&
+         isOpaqueLibraryCode(*Function);
 }
 
 void abridgeHeaders(Preprocessor &PP, StringRef UserText, bool &Abridged) {

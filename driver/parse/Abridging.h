@@ -8,8 +8,6 @@
 
 namespace warptidy {
 
-bool isUserCode(const clang::Decl &Declared);
-
 /// Keeps the parser out of the library functions that no check follows.
 class BodySkipper : public clang::MultiplexConsumer {
 public:

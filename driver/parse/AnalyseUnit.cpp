@@ -1,5 +1,6 @@
 #include "driver/parse/AnalyseUnit.h"
 #include "analysis/Stopwatch.h"
+#include "analysis/UserCode.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "driver/Checks.h"
@@ -24,7 +25,7 @@ public:
     // A walk from the root would load every declaration of the prelude.
     std::vector<Decl *> Scope;
     for (Decl *Declared : AST.getTranslationUnitDecl()->noload_decls())
-      if (!Declared->isFromASTFile() && isUserCode(*Declared))
+      if (!Declared->isFromASTFile() && !isInSystemHeader(*Declared))
         Scope.push_back(Declared);
     AST.setTraversalScope(Scope);
     BodySkipper::HandleTranslationUnit(AST);

@@ -10,9 +10,10 @@ static constexpr size_t Reach = 1024;
 
 /// Spares nearly all text the regular expression.
 static bool mayBeSpacedLaunch(StringRef Text) {
-  if (Text.starts_with("<<<"))
-    return Text.split(';').first.contains("> ") &&
-           !Text.split(';').first.contains(">>>");
+  if (Text.starts_with("<<<")) {
+    const StringRef Statement = Text.split(';').first;
+    return Statement.contains("> ") && !Statement.contains(">>>");
+  }
   return Text.starts_with("< ") &&
          Text.drop_front().ltrim(' ').starts_with("<");
 }
