@@ -17,10 +17,13 @@ struct Repair {
   std::vector<clang::FixItHint> Support;
   /// The action, such as "add __syncwarp()"; with no edits, why there are none.
   std::string Description;
-  /// False if the edits change what a correct run does.
+  /// Right for every block shape, iteration, caller and value of a macro.
   bool Safe = true;
 
   bool exists() const { return !Edits.empty(); }
+  /// Makes the repair unsafe, and states in its description what must hold for
+  /// it to be right. \p Fact completes "assuming that".
+  void assume(const llvm::Twine &Fact);
   static Repair none(std::string Why);
 };
 
