@@ -86,7 +86,7 @@ static unsigned unlikeliness(Trace &Log, const Trace &Sample) {
         return Each.NeedsAll;
       });
   const bool Cooperates =
-      !Sample.Syncs.empty() ||
+      !Sample.Syncs.empty() || !Sample.WarpCalls.empty() ||
       llvm::any_of(Sample.Objects, [](const MemoryObject &Each) {
         return Each.Where == Space::Shared;
       });

@@ -28,6 +28,27 @@ template <typename Attribute> bool hasWritten(const clang::Decl &Declaration) {
 
 /// A kernel, or a function that its author marked for the device.
 bool isDeviceCode(const clang::FunctionDecl &Function);
+/// Also what Clang makes device code unasked: lambdas, constexpr functions.
+bool runsOnDevice(const clang::FunctionDecl &Function);
+
+/// What a macro expands to lies where the macro is used.
+bool liesIn(clang::SourceLocation Loc, clang::SourceRange Range,
+            const clang::SourceManager &Sources);
+
+/// Whether \p S declares, or refers to, anything of that name.
+bool usesName(const clang::Stmt *S, llvm::StringRef Name);
+/// Whether \p S declares something else with the name of \p Declared.
+bool declaresNamesake(const clang::Stmt *S, const clang::NamedDecl &Declared);
+bool isComma(const clang::Expr &E);
+
+/// Null unless \p S is a direct call or a construction.
+const clang::FunctionDecl *calleeOf(const clang::Stmt &S);
+/// Null for a loop without one, and for other statements.
+const clang::Expr *conditionOfLoop(const clang::Stmt &S);
+
+/// The `threadIdx` of `threadIdx.x`, and its kin; null for anything else.
+const clang::DeclRefExpr *builtinVariableOf(const clang::Stmt &S);
+bool isBuiltinVariable(const clang::ValueDecl &Variable, llvm::StringRef Name);
 
 } // namespace warptidy
 

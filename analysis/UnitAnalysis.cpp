@@ -75,7 +75,8 @@ standInFor(FunctionDecl &Written, ArrayRef<const FunctionDecl *> Instances,
 }
 
 UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
-    : Semantics(Semantics), Facts(std::move(Facts)), Local(findLaunches(AST)) {
+    : AST(AST), Semantics(Semantics), Facts(std::move(Facts)),
+      Local(findLaunches(AST)) {
   for (const auto &[Kernel, Starts] : Local)
     for (const Launch &Start : Starts)
       if (!Kernel->hasBody() && !Start.Assumed)
@@ -211,6 +212,16 @@ void UnitAnalysis::analyseFunction(FunctionDecl &Written,
     if (Run.hasFaults())
       Runs.push_back(std::move(Run));
   }
+}
+
+Convergence &UnitAnalysis::convergence() const {
+  return ForAllRuns ? *ForAllRuns : ForAllRuns.emplace(AST, Facts);
+}
+
+bool UnitAnalysis::hasErrorsIn(const FunctionDecl &Function) const {
+  return llvm::any_of(Facts.Errors, [&](const ParseError &Error) {
+    return liesIn(Error.Loc, Function.getSourceRange(), AST.getSourceManager());
+  });
 }
 
 std::vector<Retraced>

@@ -5,6 +5,7 @@
 #define WARPTIDY_ANALYSIS_UNITANALYSIS_H
 
 #include "analysis/KernelRun.h"
+#include "analysis/convergence/Waits.h"
 #include "analysis/launches/FindLaunches.h"
 
 namespace clang {
@@ -33,6 +34,9 @@ public:
   /// New traces of all runs that enter any instantiation of \p Function: an
   /// edit to it must be right in each, and for arguments that no launch passes.
   std::vector<Retraced> retrace(const clang::FunctionDecl &Function) const;
+  /// Worked out when a repair first asks.
+  Convergence &convergence() const;
+  bool hasErrorsIn(const clang::FunctionDecl &Function) const;
 
 private:
   struct Visit {
@@ -49,8 +53,10 @@ private:
                                  KernelSummary &Summary) const;
   void keep(KernelRun Run);
 
+  clang::ASTContext &AST;
   clang::Sema *Semantics;
   UnitFacts Facts;
+  mutable std::optional<Convergence> ForAllRuns;
   Launches Local;
   LaunchShapes Foreign;
   std::vector<KernelRun> Runs;

@@ -6,6 +6,7 @@
 
 #include "analysis/Dim3.h"
 #include "clang/Basic/SourceLocation.h"
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -29,6 +30,9 @@ struct UnitFacts {
   LaunchShapes LaunchesElsewhere;
   /// Clang drops a statement that it rejects, and that may be a barrier.
   std::vector<ParseError> Errors;
+  /// Whether a word stands in a source of the project that this unit does not
+  /// read. Unset where the project is not known.
+  std::function<bool(llvm::StringRef)> IsInOtherFiles = nullptr;
 };
 
 enum class Coverage { Analysed, Partial, Skipped };

@@ -31,6 +31,8 @@ private:
   llvm::DenseSet<clang::SourceLocation> Reported;
   /// clang-tidy would apply an edit as often as it is offered.
   std::set<std::pair<clang::SourceLocation, std::string>> Offered;
+  /// It also applies all repairs at once. These are of all checks of the unit.
+  std::shared_ptr<std::vector<Territory>> Claimed;
 };
 
 } // namespace warptidy

@@ -13,8 +13,7 @@ namespace {
 
 /// A barrier in each arm of a branch that splits no warp.
 bool pairsWholeWarps(const Divergence &Fault) {
-  if (Fault.Is != Divergence::WaitsElsewhere ||
-      !static_cast<const Sync *>(Fault.Related)->NeedsAll)
+  if (!Fault.WaitsAtBarrier)
     return false;
   const ThreadSet &Here = Fault.Barrier->When->Threads,
                   &There = Fault.Related->When->Threads;
@@ -46,9 +45,6 @@ private:
     // The hardware counts a thread that has exited as arrived.
     static constexpr Words ByKind[] = {
         {"has returned", "returns here", Severity::Low},
-        {"has returned with its share of the work undone",
-         "never makes this write, whose result the others read",
-         Severity::High},
         {"goes past it", "", Severity::Medium},
         {"goes past it and waits elsewhere", "waits here", Severity::High}};
     static constexpr Words Paired{
@@ -58,13 +54,17 @@ private:
     const std::string Absent = threadName(Run, Fault.By.Other);
     Finding Found = beginFinding(
         Run, *Fault.Barrier, Fault.By,
-        formatv("{0} waits at this barrier while {1} {2}",
-                threadName(Run, Fault.By.Thread), Absent, Kind.Fate),
-        Kind.Harm);
+        formatv("{0} waits at this barrier while {1} {2}{3}",
+                threadName(Run, Fault.By.Thread), Absent, Kind.Fate,
+                Fault.Undone ? " with its share of the work undone" : ""),
+        Fault.Undone ? Severity::High : Kind.Harm);
     if (Fault.Split->Cause)
       Found.Notes.push_back({Fault.Split->Cause->getBeginLoc(),
                              "the two part on this condition"});
-    if (Fault.Related)
+    if (Fault.Undone)
+      addNote(Found, *Fault.Undone,
+              Absent + " never makes this write, whose result the others read");
+    if (Fault.Related && !(Fault.Undone && Fault.Is == Divergence::Returned))
       addNote(Found, *Fault.Related, Absent + " " + Kind.Related);
     endFinding(Found, Run, *Fault.Barrier);
     stage(Found, Run, Fault);

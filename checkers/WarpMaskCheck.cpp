@@ -60,7 +60,7 @@ private:
       addNote(Found, *Fault.Related, Kind.Related);
     endFinding(Found, Run, Call);
     stage(Found, Run, Fault);
-    Found.Fix = repairMask(Unit, Run, Fault);
+    Found.Fix = repairMask(Unit, Fault);
     return Found;
   }
 };

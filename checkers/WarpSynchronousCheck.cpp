@@ -54,22 +54,25 @@ private:
       Found.Fix = repairLockstep(Unit, Group);
       report(Found, AST);
     }
-    if (IsHip)
-      return;
-    for (const MasklessCall &Call : findMasklessCalls(AST)) {
-      Finding Found;
-      Found.Loc = Call.Where->getBeginLoc();
-      Found.Message = formatv("'{0}' does not wait for the other lanes, and is "
-                              "gone from sm_70 on; its successor is '{1}'",
-                              Call.Name, Call.Successor);
-      Found.Harm = Severity::High;
-      Found.Claims.Is = Claim::Convergence;
-      Found.Sites = {Call.Where->getSourceRange()};
-      Found.Function = Call.Function->getNameAsString();
-      if (!isReported(Found.Loc, AST))
-        Found.Fix = repairMaskless(Unit, Call);
-      report(Found, AST);
-    }
+    if (!IsHip)
+      for (const std::vector<MasklessCall> &Calls : findMasklessCalls(AST))
+        for (const auto &[Call, Fix] :
+             llvm::zip(Calls, repairMaskless(Unit, Calls)))
+          report(word(Call, Fix), AST);
+  }
+
+  static Finding word(const MasklessCall &Call, const Repair &Fix) {
+    Finding Found;
+    Found.Loc = Call.Where->getBeginLoc();
+    Found.Message = formatv("'{0}' does not wait for the other lanes, and is "
+                            "gone from sm_70 on; its successor is '{1}'",
+                            Call.Name, Call.Successor);
+    Found.Harm = Severity::High;
+    Found.Claims.Is = Claim::Convergence;
+    Found.Sites = {Call.Where->getSourceRange()};
+    Found.Function = Call.Function->getNameAsString();
+    Found.Fix = Fix;
+    return Found;
   }
 
   bool IsHip = false;

@@ -1,5 +1,6 @@
 #include "rewriters/AtomicRepair.h"
-#include "rewriters/SourceEditor.h"
+#include "analysis/Syntax.h"
+#include "rewriters/Draft.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,7 +19,12 @@ static std::string addressOf(const Expr &Place, const SourceEditor &Editor,
                                     Type) ||
       Place.refersToBitField() || Editor.rangeOf(Place).isInvalid())
     return "";
-  const std::string Address = "&" + Editor.textOf(Place).str();
+  const auto *Pointed = dyn_cast<UnaryOperator>(&Place);
+  const std::string Address =
+      Pointed && Pointed->getOpcode() == UO_Deref &&
+              Editor.rangeOf(*Pointed->getSubExpr()).isValid()
+          ? Editor.textOf(*Pointed->getSubExpr()).str()
+          : "&" + Editor.textOf(Place).str();
   return Place.getType().isVolatileQualified()
              ? "const_cast<" + Type.getAsString() + " *>(" + Address + ")"
              : Address;
@@ -72,23 +78,75 @@ static bool replaceTagLoop(const DoStmt &Loop, SourceEditor &Editor,
   return true;
 }
 
-static bool replaceUpdate(const Stmt &Update, const Expr &Place,
-                          SourceEditor &Editor, const ASTContext &AST) {
+/// `place OP= amount`, however it is spelled.
+struct Update {
+  BinaryOperatorKind Does;
+  /// Null for `++` and `--`.
+  const Expr *Amount = nullptr;
+};
+
+static bool isSame(const Expr &A, const Expr &B, const ASTContext &AST) {
+  llvm::FoldingSetNodeID OfA, OfB;
+  A.IgnoreParenImpCasts()->Profile(OfA, AST, true);
+  B.IgnoreParenImpCasts()->Profile(OfB, AST, true);
+  return OfA == OfB;
+}
+
+static std::optional<Update> updateOf(const Stmt &S, const Expr &Place,
+                                      const ASTContext &AST) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&S);
+      Unary && Unary->isIncrementDecrementOp())
+    return Update{Unary->isIncrementOp() ? BO_Add : BO_Sub};
+  const auto *Assignment = dyn_cast<BinaryOperator>(&S);
+  if (!Assignment || !Assignment->isAssignmentOp())
+    return std::nullopt;
+  if (Assignment->isCompoundAssignmentOp())
+    return Update{
+        BinaryOperator::getOpForCompoundAssignment(Assignment->getOpcode()),
+        Assignment->getRHS()};
+  const auto *Right =
+      dyn_cast<BinaryOperator>(Assignment->getRHS()->IgnoreParenImpCasts());
+  if (!Right || Place.HasSideEffects(AST, false))
+    return std::nullopt;
+  if (isSame(Place, *Right->getLHS(), AST))
+    return Update{Right->getOpcode(), Right->getRHS()};
+  if (Right->getOpcode() != BO_Sub && isSame(Place, *Right->getRHS(), AST))
+    return Update{Right->getOpcode(), Right->getLHS()};
+  return std::nullopt;
+}
+
+/// The name of the atomic that \p S has become; empty if there is none.
+static StringRef replaceUpdate(const Stmt &S, const Expr &Place,
+                               SourceEditor &Editor, const ASTContext &AST) {
   const std::string Address = addressOf(Place, Editor, AST);
-  const auto *Unary = dyn_cast<UnaryOperator>(&Update);
-  const auto *Binary = dyn_cast<CompoundAssignOperator>(&Update);
-  std::string Amount;
-  if (Unary && Unary->isIncrementOp())
-    Amount = "1";
-  else if (Binary && Binary->getOpcode() == BO_AddAssign &&
-           Binary->getComputationResultType()->isFloatingType() ==
-               Place.getType()->isFloatingType())
-    Amount = Editor.textOf(*Binary->getRHS());
-  if (Address.empty() || Amount.empty() || Editor.rangeOf(Update).isInvalid())
-    return false;
-  Editor.replace(Editor.rangeOf(Update),
-                 "atomicAdd(" + Address + ", " + Amount + ")");
-  return true;
+  const std::optional<Update> Made = updateOf(S, Place, AST);
+  if (Address.empty() || !Made || Editor.rangeOf(S).isInvalid())
+    return "";
+  const QualType Type = Place.getType();
+  if (const Expr *Amount = Made->Amount)
+    if (Editor.rangeOf(*Amount).isInvalid() ||
+        (Amount->getType()->isFloatingType() && !Type->isFloatingType()) ||
+        anyPart(Amount, [&](const Stmt &Part) {
+          return isa<Expr>(Part) && isSame(cast<Expr>(Part), Place, AST);
+        }))
+      return "";
+  std::string Amount = Made->Amount ? Editor.textOf(*Made->Amount).str() : "1";
+  // `atomicSub` takes only 32-bit integers.
+  const bool Negates = Made->Does == BO_Sub &&
+                       (Type->isFloatingType() || AST.getTypeSize(Type) > 32);
+  if (Negates)
+    Amount = formatv("-static_cast<{0}>({1})",
+                     Type.getUnqualifiedType().getAsString(), Amount);
+  const StringRef Name = Made->Does == BO_Add || Negates ? "atomicAdd"
+                         : Made->Does == BO_Sub          ? "atomicSub"
+                         : Made->Does == BO_And          ? "atomicAnd"
+                         : Made->Does == BO_Or           ? "atomicOr"
+                         : Made->Does == BO_Xor          ? "atomicXor"
+                                                         : "";
+  if (!Name.empty())
+    Editor.replace(Editor.rangeOf(S),
+                   formatv("{0}({1}, {2})", Name, Address, Amount));
+  return Name;
 }
 
 Repair repairCollision(const Race &Fault) {
@@ -105,16 +163,24 @@ Repair repairCollision(const Race &Fault) {
       Block ? dyn_cast_or_null<DoStmt>(Editor.parentOf(*Block, Function))
             : nullptr;
   const auto *Postfix = dyn_cast_or_null<UnaryOperator>(Update);
-  // `atomicAdd` returns the old value, as only `x++` does.
+  // An atomic returns the old value, as only `x++` and `x--` do.
   const bool Fits = Update && (Editor.canSurround(*Update, Function) ||
                                (Postfix && Postfix->isPostfix()));
-  if (!(Loop && Editor.canSurround(*Loop, Function) &&
-        isa<CompoundStmt>(Editor.parentOf(*Loop, Function)) &&
-        replaceTagLoop(*Loop, Editor, AST)) &&
-      !(Fits && replaceUpdate(*Update, *Place, Editor, AST)))
-    return Repair::none(
-        "the update is not a plain addition that atomicAdd does");
-  return {Editor.edits(), {}, "use atomicAdd()", false};
+  if (isAlsoHostCode(Function))
+    return Repair::none(quoted(Function) +
+                        " is host code too, which has no atomics");
+  StringRef Name;
+  if (Loop && Editor.canSurround(*Loop, Function) &&
+      isa<CompoundStmt>(Editor.parentOf(*Loop, Function)) &&
+      replaceTagLoop(*Loop, Editor, AST))
+    Name = "atomicAdd";
+  else if (Fits)
+    Name = replaceUpdate(*Update, *Place, Editor, AST);
+  if (Name.empty())
+    return Repair::none("the update is not one that an atomic does");
+  Repair Result{Editor.edits(), {}, "use " + Name.str() + "()"};
+  Result.assume("every thread's update is meant to count");
+  return Result;
 }
 
 } // namespace warptidy

@@ -1,4 +1,4 @@
-// Turns a colliding update of a counter into `atomicAdd`.
+// Turns a colliding update of a counter into an atomic.
 
 #ifndef WARPTIDY_REWRITERS_ATOMICREPAIR_H
 #define WARPTIDY_REWRITERS_ATOMICREPAIR_H

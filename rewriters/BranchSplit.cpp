@@ -1,7 +1,9 @@
 #include "rewriters/BranchSplit.h"
 #include "analysis/Syntax.h"
+#include "analysis/models/Intrinsics.h"
+#include "rewriters/Hoisting.h"
 #include "rewriters/Lifetimes.h"
-#include "clang/Lex/Lexer.h"
+#include "rewriters/Purity.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -11,337 +13,454 @@ using llvm::formatv;
 
 namespace warptidy {
 
-/// Whether a thread can leave \p S other than by its end.
-static bool jumpsOut(const Stmt *S, bool InLoop = false) {
-  if (!S || isa<LambdaExpr>(S))
-    return false;
-  if (isa<ReturnStmt, GotoStmt, LabelStmt>(S) ||
-      (!InLoop && isa<BreakStmt, ContinueStmt>(S)))
-    return true;
-  return any_of(S->children(), [&](const Stmt *Child) {
-    return jumpsOut(Child, InLoop || isa<ForStmt, WhileStmt, DoStmt>(S));
+static bool contains(const Stmt &Outer, Spot Inside) {
+  return anyPart(&Outer, [&](const Stmt &Part) {
+    return Spot{&Part, Inside.Function}.key() == Inside.key();
   });
 }
 
-static std::string reindent(StringRef Text, StringRef From, StringRef To) {
-  std::string Result;
-  SmallVector<StringRef> Lines;
-  Text.split(Lines, '\n');
-  for (auto [Index, Line] : llvm::enumerate(Lines)) {
-    const bool Moves =
-        Index && !Line.trim().empty() && Line.consume_front(From);
-    Result +=
-        (Index ? "\n" : "") + (Moves ? To.str() : "") + Line.rtrim('\r').str();
-  }
-  return Result;
+std::optional<SplitRegion> regionOf(const Path &Split, Spot Inside,
+                                    SourceEditor &Editor) {
+  const FunctionDecl &Function = *Inside.Function;
+  // The split may have been seen in another instantiation.
+  const Stmt *Owner = nullptr;
+  anyPart(Function.getBody(), [&](const Stmt &Part) {
+    if (Split.Cause &&
+        Spot{&Part, &Function}.key() == Spot{Split.Cause, &Function}.key())
+      Owner = &Part;
+    return Owner;
+  });
+  while (Owner && isa<Expr>(Owner))
+    Owner = Editor.parentOf(*Owner, Function);
+  if (!Owner || !(isa<IfStmt>(Owner) || isLoop(*Owner)))
+    return std::nullopt;
+  const std::optional<EarlyExit> Exit = earlyExitOf(*Owner);
+  const auto *Block = dyn_cast<CompoundStmt>(Editor.parentOf(*Owner, Function));
+  if (Exit && Block && isa<BreakStmt>(Exit->Jump))
+    Owner = Editor.parentOf(*Block, Function);
+  if (Owner && contains(*Owner, Inside))
+    return SplitRegion{{&Editor.withAttributes(*Owner, Function)}};
+  if (!Exit || !Block || Owner != Exit->If || !contains(*Block, Inside))
+    return std::nullopt;
+  return SplitRegion{{llvm::find(Block->body(), Owner), Block->body_end()},
+                     Block};
 }
 
-BranchSplit::BranchSplit(Presence &Threads, SourceEditor &Editor,
-                         const FunctionDecl &Function)
-    : Threads(Threads), Editor(Editor), Function(Function),
-      Sources(Function.getASTContext().getSourceManager()) {
-  for (const Retraced &Run : Threads.tracesOf(Function))
-    for (const Sync &Each : Run.Log->Syncs) {
-      if (Each.Mask)
-        continue;
-      if (Each.NeedsAll && isa<CallExpr>(Each.At.Where))
-        Direct.insert(Each.At.Where->getBeginLoc());
-      Waiting.insert(Each.At.Where->getBeginLoc());
-      for (const CallSite *Call = Each.At.Stack; Call->Call;
-           Call = Call->Caller)
-        Waiting.insert(Call->Call->getBeginLoc());
-    }
+BranchSplit::BranchSplit(Draft &Work, const FunctionDecl &Function,
+                         SplitRegion Region)
+    : Work(Work), Editor(Work.Editor), Function(Function),
+      Region(std::move(Region)) {}
+
+void BranchSplit::addBarrier(const Wait &New, std::string Text) {
+  Added[{New.At.key(), New.Is}] = std::move(Text);
 }
 
-void BranchSplit::addBarrier(const Stmt &Before, std::string Text) {
-  Added[Before.getBeginLoc()] = std::move(Text);
+const std::string *BranchSplit::added(const Stmt &S, Wait::Kind Is) const {
+  const auto Found = Added.find({Spot{&S, &Function}.key(), Is});
+  return Found == Added.end() ? nullptr : &Found->second;
 }
 
 bool BranchSplit::isBarrier(const Stmt &S) const {
-  const auto *E = dyn_cast<Expr>(&S);
-  const auto *Call = E ? dyn_cast<CallExpr>(E->IgnoreImplicit()) : nullptr;
-  // A collective with operands would run on those of the guarded-out threads.
-  return Call && Direct.contains(Call->getBeginLoc()) &&
-         Call->getType()->isVoidType() && Call->getNumArgs() <= 1 &&
-         Call->getDirectCallee() &&
-         StringRef(Call->getDirectCallee()->getNameAsString()).contains("sync");
+  return isPlainBarrier(S, Function);
 }
 
 bool BranchSplit::cuts(const Stmt &S) const {
-  return isBarrier(S) || Added.contains(S.getBeginLoc());
+  return holdsBarrier(S) || added(S, Wait::Before) || added(S, Wait::After);
 }
 
 bool BranchSplit::holdsBarrier(const Stmt &S) const {
-  return anyPart(&S, [&](const Stmt &Part) {
-    return Waiting.contains(Part.getBeginLoc());
-  });
+  return Work.Code.Waiting.in(&S).Barrier || anyPart(&S, [&](const Stmt &Part) {
+           return added(Part, Wait::Inside) ||
+                  (Spot{&Part, &Function}.key() != Spot{&S, &Function}.key() &&
+                   (added(Part, Wait::Before) || added(Part, Wait::After)));
+         });
 }
 
-StringRef BranchSplit::between(SourceLocation Begin, SourceLocation End) const {
-  return Lexer::getSourceText(CharSourceRange::getCharRange(Begin, End),
-                              Sources, Function.getASTContext().getLangOpts());
+static std::string both(const std::string &Guard, const std::string &Test) {
+  return Guard.empty() ? Test : Guard + " && " + Test;
 }
 
-SourceLocation BranchSplit::lineEndOf(const Stmt &S) const {
-  return Editor.pastTrailingComment(Editor.endOf(S));
+static Piece line(const std::string &Text, std::string Guard = "") {
+  return {"\n" + Text, std::move(Guard)};
 }
 
-Error BranchSplit::checkSplittable(const Stmt &Whole,
-                                   ArrayRef<Stmt *> Statements) {
-  if (!Threads.wholeBlock({&Whole, &Function}))
-    return createStringError("only part of the block reaches the condition");
-  if (Statements.empty() || !Editor.canSurround(Whole, Function) ||
-      !Editor.startsLine(Whole.getBeginLoc()) ||
-      !all_of(Statements, [&](const Stmt *Each) {
-        return Editor.canSurround(*Each, Function);
-      }))
-    return createStringError(
-        "macros or the layout hide where its statements end");
-  for (const StringRef Line : llvm::split(
-           between(Whole.getBeginLoc(), lineEndOf(*Statements.back())), '\n'))
-    if ((Line.ltrim().starts_with("#") && !Line.contains("pragma")) ||
-        Line.rtrim().ends_with("\\"))
-      return createStringError(
-          "a preprocessor directive lies in the guarded code");
-  bool Left = false;
-  for (const Stmt *Each : Statements) {
-    if (holdsBarrier(*Each) && !isBarrier(*Each))
-      return createStringError(
-          "a barrier lies deeper, in a loop, branch or call");
-    if (Left && cuts(*Each))
-      return createStringError("threads can jump past the barrier");
-    Left |= jumpsOut(Each);
-  }
-  return Error::success();
+static Piece barrier(const std::string &Text) {
+  return {"\n" + Text, "", Piece::Barrier};
 }
 
-/// `T x = e;` becomes `T x = guard ? (e) : 0;`, which keeps its `const`.
-Expected<std::string> BranchSplit::declareOutside(const DeclStmt &Declaration,
-                                                  StringRef Guard,
-                                                  const Stmt &Scope) const {
-  std::string Text;
-  SourceLocation Done = Editor.rangeOf(Declaration).getBegin();
-  for (const Decl *Each : Declaration.decls()) {
-    const auto *Variable = dyn_cast<VarDecl>(Each);
-    if (!Variable)
-      return createStringError("a type is declared before the barrier");
-    const auto Refuse = [&](StringRef Why) {
-      return createStringError("'" + Variable->getName() + "' " + Why);
-    };
-    // In a wider scope, it must not hide or clash with anything.
-    const auto Namesake = [&](const Stmt &Part) {
-      const auto *Name = dyn_cast<DeclRefExpr>(&Part);
-      const auto *Other = dyn_cast<DeclStmt>(&Part);
-      const auto Clashes = [&](const Decl *Declared) {
-        const auto *Named = dyn_cast<NamedDecl>(Declared);
-        return Named && Named != Variable &&
-               Named->getDeclName() == Variable->getDeclName();
-      };
-      return (Name && Clashes(Name->getDecl())) ||
-             (Other && any_of(Other->decls(), Clashes));
-    };
-    if (anyPart(&Scope, Namesake))
-      return Refuse("may be used past the barrier, and its name is used twice");
-    if (Variable->hasLocalStorage() && Variable->getType().isDestructedType())
-      return Refuse("has a destructor, which must run after the barrier");
-    const Expr *Init = Variable->getInit();
-    const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Init);
-    if (!Init || !Variable->hasLocalStorage() || Variable->isConstexpr() ||
-        (Construction && Construction->getConstructor()->isTrivial() &&
-         !Construction->getNumArgs()) ||
-        (Variable->getType()->isArithmeticType() &&
-         Init->isEvaluatable(Function.getASTContext())))
-      continue;
-    const QualType Type = Variable->getType();
-    const CharSourceRange Range = Editor.rangeOf(*Init);
-    if (!(Type->isArithmeticType() || Type->isPointerType()) ||
-        Type->isEnumeralType() || Type->getContainedAutoType() ||
-        isa<SubstTemplateTypeParmType>(Type) ||
-        !(Init->IgnoreImpCasts()->getType()->isScalarType() ||
-          Init->IgnoreImpCasts()->getType()->isArrayType()) ||
-        Variable->getInitStyle() != VarDecl::CInit || isa<InitListExpr>(Init) ||
-        Range.isInvalid())
-      return Refuse("may be used past the barrier, and cannot be left unset");
-    Text +=
-        formatv("{0}{1} ? ({2}) : {3}", between(Done, Range.getBegin()), Guard,
-                Editor.textOf(*Init), Type->isPointerType() ? "nullptr" : "0");
-    Done = Range.getEnd();
-  }
-  return Text + between(Done, lineEndOf(Declaration)).str();
+/// The condition as an operand of `&&`, or with no \p Guard as an initializer.
+static std::string testOf(const Expr &Test, const std::string &Guard,
+                          const SourceEditor &Editor) {
+  const Expr &Plain = *Test.IgnoreUnlessSpelledInSource();
+  const std::string Text = Editor.dedentedTextOf(Editor.rangeOf(Test));
+  if (!Guard.empty())
+    return Guard + " && (" + Text + ")";
+  return Plain.getType()->isScalarType() && !isComma(Plain)
+             ? Text
+             : "!!(" + Text + ")";
 }
 
-Expected<std::string> BranchSplit::guard(ArrayRef<Stmt *> Statements,
-                                         StringRef Guard, const Layout &At,
-                                         const Stmt &Scope) const {
+Expected<Pieces> BranchSplit::splitBlock(Statements Body, SourceLocation Start,
+                                         Context Within) {
   // Going backwards: a declaration that something outside its piece uses leaves
   // the guard, and so cuts the piece in two.
-  llvm::SmallPtrSet<const Stmt *, 8> Outside;
-  size_t PieceEnd = Statements.size();
-  for (size_t Index = Statements.size(); Index-- > 0;) {
-    const auto *Declaration = dyn_cast<DeclStmt>(Statements[Index]);
-    if (Declaration && any_of(Declaration->decls(), [&](const Decl *Variable) {
-          return outlives(*Variable, Statements.slice(Index, PieceEnd - Index),
-                          Statements.drop_front(PieceEnd));
+  const auto LastCut = llvm::find_if(
+      llvm::reverse(Body), [&](const Stmt *Each) { return cuts(*Each); });
+  const size_t Uncut =
+      Within.LoopFlag.empty() ? Body.rend() - LastCut : Body.size();
+  size_t PieceEnd = Body.size();
+  for (size_t Index = Body.size(); Index-- > 0;) {
+    const Stmt &Each = *Body[Index];
+    if (added(Each, Wait::After))
+      PieceEnd = Index + 1;
+    const auto *Declaration = dyn_cast<DeclStmt>(&Each);
+    if (Declaration && any_of(Declaration->decls(), [&](const Decl *Declared) {
+          return outlives(*Declared, Body.slice(Index, PieceEnd - Index),
+                          Body.drop_front(PieceEnd));
         }))
-      Outside.insert(Declaration);
-    if (cuts(*Statements[Index]) || Outside.contains(Statements[Index]))
+      Hoisted.insert(&Each);
+    if (holdsBarrier(Each) || added(Each, Wait::Before) ||
+        Hoisted.contains(&Each) || (Index < Uncut && jumpsOut(&Each)))
       PieceEnd = Index;
   }
 
-  const StringRef Step = At.Present.size() > At.Outer.size()
-                             ? StringRef(At.Present).drop_front(At.Outer.size())
-                         : StringRef(At.Outer).contains('\t') ? "\t"
-                                                              : "  ";
-  const std::string Inner = At.Outer + Step.str();
-  std::string Text;
-  bool Open = false;
-  const auto SetOpen = [&](bool Wanted) {
-    if (std::exchange(Open, Wanted) != Wanted)
-      Text += "\n" + At.Outer + (Wanted ? "if (" + Guard.str() + ") {" : "}");
-  };
-  SourceLocation Done = At.Start;
-  for (const Stmt *Each : Statements) {
-    if (const auto New = Added.find(Each->getBeginLoc()); New != Added.end()) {
-      SetOpen(false);
-      Text += "\n" + At.Outer + New->second;
-    }
-    const SourceLocation Begin = Editor.rangeOf(*Each).getBegin();
-    std::string Lead = between(Done, Begin).str();
-    if (!StringRef(Lead).contains('\n'))
-      Lead = "\n" + At.Present + StringRef(Lead).ltrim().str();
-    std::string Own = between(Begin, lineEndOf(*Each)).str();
-    if (Outside.contains(Each))
-      if (Error Obstacle =
-              declareOutside(*cast<DeclStmt>(Each), Guard, Scope).moveInto(Own))
-        return Obstacle;
-    SetOpen(!isBarrier(*Each) && !Outside.contains(Each));
-    Text += reindent(Lead + Own, At.Present, Open ? Inner : At.Outer);
-    Done = lineEndOf(*Each);
+  Pieces All;
+  for (const auto [Index, Each] : llvm::enumerate(Body)) {
+    const CharSourceRange Own = Editor.linesOf(*Each);
+    if (Own.isInvalid() || Own.getBegin() < Start)
+      return createStringError(
+          "macros or the layout hide where its statements end");
+    if (const std::string *Text = added(*Each, Wait::Before))
+      All.push_back(barrier(*Text));
+    Pieces Parts;
+    if (Error Obstacle = (Index < Uncut && jumpsOut(Each)
+                              ? splitExit(*Each, Within)
+                              : splitStatement(*Each, Within.Guard))
+                             .moveInto(Parts))
+      return Obstacle;
+    Parts.front().Text.insert(0, Editor.commentsBetween(Start, Own.getBegin()));
+    Parts.back().Text += Editor.between(Editor.endOf(*Each), Own.getEnd());
+    llvm::append_range(All, Parts);
+    if (const std::string *Text = added(*Each, Wait::After))
+      All.push_back(barrier(*Text));
+    Start = Own.getEnd();
   }
-  SetOpen(false);
-  return Text;
+  return All;
 }
 
-static ArrayRef<Stmt *> statementsOf(const Stmt *Body) {
-  const auto *Block = dyn_cast<CompoundStmt>(Body);
-  return Block ? ArrayRef(Block->body_begin(), Block->body_end())
-               : ArrayRef<Stmt *>();
+bool BranchSplit::needsOwnScope(const Stmt &Arm) const {
+  return any_of(statementsOf(Arm), [&](const Stmt *Each) {
+    return Hoisted.contains(Each) &&
+           any_of(cast<DeclStmt>(Each)->decls(), [&](const Decl *Declared) {
+             return isNamedOutside(*Declared, Arm, Function);
+           });
+  });
 }
 
-Error BranchSplit::splitBranch(const IfStmt &If) {
-  const ArrayRef<Stmt *> Arm = statementsOf(If.getThen());
-  if (Error Obstacle = checkSplittable(If, Arm))
-    return Obstacle;
-  if (none_of(Arm, [&](const Stmt *Each) { return cuts(*Each); }))
-    return createStringError("the barrier is not in the branch's first arm");
-  const Stmt *Scope = Editor.parentOf(If, Function);
-  if (If.getInit() || If.getConditionVariable() || !isa<CompoundStmt>(Scope) ||
-      Editor.rangeOf(*If.getCond()).isInvalid())
-    return createStringError("the branch is not a plain statement of a block");
-  if (If.getElse() && (holdsBarrier(*If.getElse()) || jumpsOut(If.getThen())))
-    return createStringError("its other arm would have to be split as well");
-
-  const std::string Name = Editor.freshName("takesPart", Function);
-  const Layout At{
-      Editor.indentationAt(If.getBeginLoc()).str(),
-      Editor.indentationAt(Editor.rangeOf(*Arm[0]).getBegin()).str(),
-      If.getThen()->getBeginLoc().getLocWithOffset(1)};
-  std::string Pieces;
-  if (Error Obstacle = guard(Arm, Name, At, *Scope).moveInto(Pieces))
-    return Obstacle;
-  const StringRef Tail =
-      between(lineEndOf(*Arm.back()), If.getThen()->getEndLoc()).trim();
-  if (!Tail.empty())
-    Pieces += "\n" + At.Outer + Tail.str();
-  if (If.getElse())
-    Pieces += "\n" + At.Outer + "if (!" + Name + ")";
-
-  const StringRef Test = Editor.textOf(*If.getCond());
-  const std::string FirstGuard = "\n" + At.Outer + "if (" + Name + ")";
-  const bool UsedOnce = StringRef(Pieces).count(Name) == 1 &&
-                        StringRef(Pieces).starts_with(FirstGuard);
-  Editor.replace(
-      CharSourceRange::getCharRange(
-          If.getBeginLoc(), If.getElse() ? If.getElseLoc().getLocWithOffset(4)
-                                         : Editor.endOf(If)),
-      UsedOnce ? "if (" + Test.str() + ")" + Pieces.substr(FirstGuard.size())
-               : "const bool " + Name + " = " + Test.str() + ";" + Pieces);
-  return Error::success();
-}
-
-/// `i < n; i += step`, with an `i` of the loop's own: once false, false for
-/// good.
-static bool countsUp(const ForStmt &For) {
-  const auto *Init = dyn_cast_or_null<DeclStmt>(For.getInit());
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(For.getCond());
-  const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(For.getInc());
-  const auto *Up = dyn_cast_or_null<UnaryOperator>(For.getInc());
-  if (!Init || !Init->isSingleDecl() || !Test || !isRepeatable(Test) ||
-      (Test->getOpcode() != BO_LT && Test->getOpcode() != BO_LE))
-    return false;
-  const Decl *Counter = Init->getSingleDecl();
-  const auto Descends = [](const Stmt &Part) {
-    const auto *Binary = dyn_cast<BinaryOperator>(&Part);
-    return Binary && Binary->getOpcode() != BO_Add &&
-           Binary->getOpcode() != BO_Mul;
-  };
-  return mentions(Test->getLHS(), Counter) &&
-         !mentions(Test->getRHS(), Counter) &&
-         !anyPart(Test->getLHS(), Descends) &&
-         (Up ? Up->isIncrementOp() && mentions(Up, Counter)
-             : Step && Step->getOpcode() == BO_AddAssign &&
-                   mentions(Step->getLHS(), Counter) &&
-                   isRepeatable(Step->getRHS()));
-}
-
-Error BranchSplit::evenOutLoop(const ForStmt &For) {
-  const ArrayRef<Stmt *> Body = statementsOf(For.getBody());
-  if (Error Obstacle = checkSplittable(For, Body))
-    return Obstacle;
-  if (!countsUp(For) || jumpsOut(For.getBody()) ||
-      Editor.rangeOf(*For.getCond()).isInvalid())
+Expected<Pieces> BranchSplit::splitArm(const Stmt &Arm, Context Within) {
+  const auto *Block = dyn_cast<CompoundStmt>(&Arm);
+  if (Editor.linesOf(Arm).isInvalid() ||
+      (Block &&
+       (Block->getLBracLoc().isMacroID() || Block->getRBracLoc().isMacroID())))
     return createStringError(
-        "threads that are done could not idle in the loop");
-  const std::string Name = Editor.freshName("takesPart", Function);
-  const std::string Indent =
-      Editor.indentationAt(Editor.rangeOf(*Body[0]).getBegin()).str();
-  const Layout At{Indent, Indent,
-                  Editor.pastTrailingComment(
-                      For.getBody()->getBeginLoc().getLocWithOffset(1))};
-  std::string Pieces;
-  if (Error Obstacle = guard(Body, Name, At, *For.getBody()).moveInto(Pieces))
-    return Obstacle;
-  const std::string Test = Editor.textOf(*For.getCond()).str();
-  Editor.replace(Editor.rangeOf(*For.getCond()),
-                 "__syncthreads_or(" + Test + ")");
-  Editor.replace(
-      CharSourceRange::getCharRange(At.Start, lineEndOf(*Body.back())),
-      "\n" + Indent + "const bool " + Name + " = " + Test + ";" + Pieces);
+        "macros or the layout hide where its statements end");
+  const SmallVector<const Stmt *> Body = statementsOf(Arm);
+  const SourceLocation Start = Block ? Block->getLBracLoc().getLocWithOffset(1)
+                                     : Editor.rangeOf(Arm).getBegin();
+  Expected<Pieces> Parts = splitBlock(Body, Start, std::move(Within));
+  if (Parts && Block) {
+    const std::string Last = Editor.commentsBetween(
+        Body.empty() ? Start : Editor.linesOf(*Body.back()).getEnd(),
+        Block->getRBracLoc());
+    if (!StringRef(Last).trim().empty())
+      Parts->push_back({Last, Parts->empty() ? "" : Parts->back().Guard});
+  }
+  return Parts;
+}
+
+Expected<Pieces> BranchSplit::splitStatement(const Stmt &S,
+                                             const std::string &Guard) {
+  const CharSourceRange Own = CharSourceRange::getCharRange(
+      Editor.rangeOf(S).getBegin(), Editor.endOf(S));
+  if (isBarrier(S))
+    return Pieces{barrier(Editor.dedentedTextOf(Own))};
+  if (Hoisted.contains(&S) && !holdsBarrier(S)) {
+    Expected<std::string> Text = declareForAll({&S, &Function}, Guard, Work);
+    if (!Text)
+      return Text.takeError();
+    return Pieces{
+        line(reindent(*Text, Editor.indentationAt(Own.getBegin()), ""))};
+  }
+  if (!holdsBarrier(S))
+    return Pieces{line(Editor.dedentedTextOf(Own), Guard)};
+  if (added(S, Wait::Inside))
+    return splitAssignment(S, Guard);
+  if (const auto *If = dyn_cast<IfStmt>(&S))
+    return splitBranch(*If, Guard);
+  if (isa<ForStmt, WhileStmt>(S.stripLabelLikeStatements()))
+    return splitLoop(S, Guard);
+  if (!isa<CompoundStmt>(S))
+    return createStringError(
+        "a barrier lies deeper, in a call or in a statement "
+        "that cannot be split");
+  Expected<Pieces> Parts = splitArm(S, {Guard});
+  if (!Parts)
+    return Parts;
+  return Pieces{nest("", *Parts, Editor.indentationStep(Function))};
+}
+
+Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
+                                              const std::string &Guard) {
+  // Beside a 0, only a number keeps its value and its meaning.
+  if (!all_of(Work.Code.Calls.instancesOf({&S, &Function}), [](Spot Each) {
+        const auto *Assignment = dyn_cast<BinaryOperator>(Each.Where);
+        return Assignment && Assignment->getRHS()
+                                 ->IgnoreImpCasts()
+                                 ->getType()
+                                 ->isBuiltinType();
+      }))
+    return createStringError(
+        "the read cannot be split from its write under a guard");
+  const CharSourceRange Whole = Editor.rangeOf(S),
+                        Right = Editor.rangeOf(*assignedValue(S));
+  const std::string Name = Editor.freshName("fetched", Function);
+  return Pieces{line(formatv("const auto {0} = {1} ? ({2}) : 0;", Name, Guard,
+                             Editor.dedentedTextOf(Right))),
+                barrier(*added(S, Wait::Inside)),
+                line(Editor.dedentedTextOf(CharSourceRange::getCharRange(
+                         Whole.getBegin(), Right.getBegin())) +
+                         Name + ";",
+                     Guard)};
+}
+
+static Error checkHead(const Stmt &S, const Expr *Test,
+                       const SourceEditor &Editor, Waits &Waiting) {
+  if (!hasPlainCondition(S) || S.getBeginLoc().isMacroID() ||
+      (Test && (Editor.rangeOf(*Test).isInvalid() || Waiting.in(Test).Barrier)))
+    return createStringError(
+        "a condition on the way to the barrier is not a plain test");
   return Error::success();
 }
 
-Error BranchSplit::guardAfterReturn(const IfStmt &If) {
-  const ArrayRef<Stmt *> Body = statementsOf(Function.getBody());
-  const ArrayRef<Stmt *> Arm = statementsOf(If.getThen());
-  const auto *Return =
-      dyn_cast<ReturnStmt>(Arm.size() == 1 ? Arm[0] : If.getThen());
-  if (!Return || Return->getRetValue() || If.getElse() || If.getInit() ||
-      If.getConditionVariable() || !is_contained(Body, &If) ||
-      Editor.rangeOf(*If.getCond()).isInvalid())
-    return createStringError("the threads leave by more than a plain return");
-  const ArrayRef<Stmt *> Rest(llvm::find(Body, &If) + 1, Body.end());
-  if (Error Obstacle = checkSplittable(If, Rest))
+Expected<Pieces> BranchSplit::splitBranch(const IfStmt &If,
+                                          const std::string &Guard) {
+  if (Error Obstacle = checkHead(If, If.getCond(), Editor, Work.Code.Waiting))
+    return Obstacle;
+  if (If.getElse() && jumpsOut(&If))
+    return createStringError("threads can jump past the barrier");
+  const std::string Name = Editor.freshName("takesPart", Function);
+  const auto Split = [&](const Stmt *Arm,
+                         const std::string &Own) -> Expected<Pieces> {
+    if (!Arm)
+      return Pieces();
+    Expected<Pieces> Parts = splitArm(*Arm, {Own});
+    if (Parts && needsOwnScope(*Arm))
+      return Pieces{nest("", *Parts, Editor.indentationStep(Function))};
+    return Parts;
+  };
+  Pieces First, Second;
+  if (Error Obstacle = Split(If.getThen(), Name).moveInto(First))
+    return Obstacle;
+  if (Error Obstacle =
+          Split(If.getElse(), both(Guard, "!" + Name)).moveInto(Second))
+    return Obstacle;
+  std::optional<Pieces> All = interleave(std::move(First), std::move(Second));
+  if (!All)
+    return createStringError("the barriers of its two arms do not pair up");
+
+  const std::string Test = testOf(*If.getCond(), Guard, Editor);
+  const auto Behind = llvm::find_if(
+      *All, [&](const Piece &Each) { return Each.Guard != Name; });
+  if (Behind != All->begin() && !StringRef(Test).contains('\n') &&
+      std::all_of(Behind, All->end(),
+                  [](const Piece &Each) { return Each.Is == Piece::Barrier; }))
+    std::for_each(All->begin(), Behind,
+                  [&](Piece &Each) { Each.Guard = Test; });
+  else
+    All->insert(All->begin(), line("const bool " + Name + " = " + Test + ";"));
+  return std::move(*All);
+}
+
+Expected<Pieces> BranchSplit::splitExit(const Stmt &S, Context &Within) {
+  const std::optional<EarlyExit> Exit = earlyExitOf(S);
+  const bool Breaks =
+      Exit && isa<BreakStmt>(Exit->Jump) && !Within.LoopFlag.empty();
+  if (!Exit || !Exit->IsInFirstArm || Exit->If->getElse() || holdsBarrier(S) ||
+      !(Breaks || Exit->Jump->getStmtClass() == Within.Ends) ||
+      !Exit->Jump->children().empty() || Exit->Jump->getBeginLoc().isMacroID())
+    return createStringError("threads can jump past the barrier");
+  const IfStmt &If = *Exit->If;
+  if (Error Obstacle = checkHead(If, If.getCond(), Editor, Work.Code.Waiting))
     return Obstacle;
   const std::string Name = Editor.freshName("takesPart", Function);
-  const std::string Indent = Editor.indentationAt(If.getBeginLoc()).str();
-  std::string Pieces;
-  if (Error Obstacle = guard(Rest, Name, {Indent, Indent, Editor.endOf(If)}, If)
-                           .moveInto(Pieces))
+  const std::string Leaving = both(Within.Guard, "!" + Name);
+  Pieces All{line(
+      formatv("const bool {0} = {1};", Name,
+              both(Within.Guard,
+                   "!(" + Editor.dedentedTextOf(Editor.rangeOf(*If.getCond())) +
+                       ")")))};
+  if (const auto *Arm = dyn_cast<CompoundStmt>(If.getThen())) {
+    Expected<Pieces> Rest =
+        splitBlock(Statements(statementsOf(*Arm)).drop_back(),
+                   Arm->getLBracLoc().getLocWithOffset(1), {Leaving});
+    if (!Rest)
+      return Rest;
+    llvm::append_range(All, *Rest);
+  }
+  if (Breaks)
+    All.push_back(line(Within.LoopFlag + " = false;", Leaving));
+  Within.Guard = Name;
+  return All;
+}
+
+/// Whether the head of \p For, as it stands, ends alike in threads that the
+/// guard used to keep away, even when there are no others.
+bool BranchSplit::mayRunInAllThreads(const ForStmt &For) {
+  const auto *Init = dyn_cast_or_null<DeclStmt>(For.getInit());
+  const auto *Counter = Init && Init->isSingleDecl()
+                            ? dyn_cast<VarDecl>(Init->getSingleDecl())
+                            : nullptr;
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(For.getCond());
+  const auto *Up = dyn_cast_or_null<UnaryOperator>(For.getInc());
+  const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(For.getInc());
+  if (!Counter || !Test || !(Up || Step) ||
+      Work.Code.Levels.at({&For, &Function}).Value != Divergent::No ||
+      variableOf(Up ? Up->getSubExpr() : Step->getLHS()) != Counter ||
+      !isSpeculatable(Counter->getInit()) || !isSpeculatable(Test) ||
+      (Step && !isSpeculatable(Step->getRHS())) ||
+      mayChange(For.getBody(), *Counter) ||
+      any_of(statementsOf(*For.getBody()),
+             [](const Stmt *Each) { return jumpsOut(Each); }))
+    return false;
+  // With any bound, only counting up by one is certain to end.
+  const bool Counts =
+      Up && Up->isIncrementOp() && Test->getOpcode() == BO_LT &&
+      variableOf(Test->getLHS()) == Counter &&
+      !Function.getASTContext().isPromotableIntegerType(Counter->getType());
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  const auto Varies = [&](const Stmt &Part) {
+    const VarDecl *Other = variableOf(&Part);
+    return Other && Other != Counter && Other->hasLocalStorage() &&
+           !Other->isUsableInConstantExpressions(Function.getASTContext()) &&
+           (!Counts || !Work.Code.Levels.isNeverChanged(*Other, Function) ||
+            (liesIn(Other->getLocation(), Region.range(), Sources) &&
+             (!isSpeculatable(Other->getInit()) ||
+              anyPart(Other->getInit(), [&](const Stmt &Inner) {
+                const VarDecl *Source = variableOf(&Inner);
+                return Source && Source->hasLocalStorage() &&
+                       (!isa<ParmVarDecl>(Source) ||
+                        !Work.Code.Levels.isNeverChanged(*Source, Function));
+              }))));
+  };
+  return !anyPart(Init, Varies) && !anyPart(Test, Varies) &&
+         !anyPart(For.getInc(), Varies);
+}
+
+/// The flag stays false once a thread is done, and such a thread evaluates
+/// nothing more of the loop's head.
+Expected<Pieces> BranchSplit::splitLoop(const Stmt &Whole,
+                                        const std::string &Guard) {
+  const Stmt &Loop = *Whole.stripLabelLikeStatements();
+  const Expr *Test = conditionOfLoop(Loop);
+  const Stmt &Body = *bodyOfLoop(Loop);
+  if (Error Obstacle = checkHead(Loop, Test, Editor, Work.Code.Waiting))
     return Obstacle;
-  Editor.replace(
-      CharSourceRange::getCharRange(If.getBeginLoc(), lineEndOf(*Rest.back())),
-      formatv("const bool {0} = !({1});{2}", Name, Editor.textOf(*If.getCond()),
-              Pieces));
+  const auto *For = dyn_cast<ForStmt>(&Loop);
+  const std::string Step = Editor.indentationStep(Function);
+  const auto HeadUpTo = [&](SourceLocation End) {
+    return Editor.dedentedTextOf(
+        CharSourceRange::getCharRange(Editor.rangeOf(Whole).getBegin(), End));
+  };
+  Pieces Inner;
+  if (For && !Guard.empty() && mayRunInAllThreads(*For)) {
+    if (Error Obstacle = splitArm(Body, {Guard}).moveInto(Inner))
+      return Obstacle;
+    return Pieces{
+        nest(HeadUpTo(For->getRParenLoc().getLocWithOffset(1)), Inner, Step)};
+  }
+
+  const std::string Flag = Editor.freshName("takesPart", Function);
+  Pieces All{
+      line("bool " + Flag + " = " + (Guard.empty() ? "true" : Guard) + ";")};
+  std::string Head =
+      "__syncthreads_or(" +
+      (Test ? Flag + " = " + testOf(*Test, Flag, Editor) : Flag) + ")";
+  if (Error Obstacle =
+          splitArm(Body, {Flag, Stmt::ContinueStmtClass, Flag}).moveInto(Inner))
+    return Obstacle;
+  if (For) {
+    const Stmt *Init = For->getInit();
+    const Expr *Increment = For->getInc();
+    if (!llvm::all_of(std::array<const Stmt *, 2>{Init, Increment},
+                      [&](const Stmt *Part) {
+                        return !Part || (Editor.rangeOf(*Part).isValid() &&
+                                         !holdsBarrier(*Part));
+                      }) ||
+        (Increment && usesDeclarationOf(Increment, Body)))
+      return createStringError("the head of the loop cannot be taken apart");
+    std::string Start = ";";
+    if (isa_and_nonnull<DeclStmt>(Init) && !Guard.empty()) {
+      if (Error Obstacle =
+              declareForAll({Init, &Function}, Guard, Work).moveInto(Start))
+        return Obstacle;
+    } else if (Init && Guard.empty()) {
+      Start = Editor.textOf(*Init).rtrim(';').str() + ";";
+    } else if (Init) {
+      All.push_back(line(Editor.textOf(*Init).str() + ";", Guard));
+    }
+    Head = Start + " " + Head + ";";
+    if (Increment)
+      Inner.push_back(line(Editor.textOf(*Increment).str() + ";", Flag));
+  }
+  const SourceLocation Open =
+      For ? For->getLParenLoc() : cast<WhileStmt>(Loop).getLParenLoc();
+  All.push_back(
+      nest(HeadUpTo(Open.getLocWithOffset(1)) + Head + ")", Inner, Step));
+  return All;
+}
+
+Error BranchSplit::apply() {
+  const Stmt &First = *Region.Statements.front();
+  if (isAlsoHostCode(Function))
+    return createStringError(quoted(Function) + " is host code too");
+  if (Work.Runs.splitBefore({&First, &Function}))
+    return createStringError("only part of the block reaches the condition");
+  if (Error Obstacle = checkText())
+    return Obstacle;
+  const SourceLocation Begin = Editor.rangeOf(First).getBegin();
+  if (Error Obstacle = Work.allowWaitIn(Function, Divergent::No, Begin))
+    return Obstacle;
+  Work.requireWholeBlock({&First, &Function});
+
+  Context Within;
+  if (Region.Left == Function.getBody())
+    Within.Ends = Stmt::ReturnStmtClass;
+  else if (Region.Left && isLoop(*Editor.parentOf(*Region.Left, Function)))
+    Within.Ends = Stmt::ContinueStmtClass;
+  Pieces All;
+  if (Error Obstacle =
+          (Region.Left ? splitBlock(Region.Statements, Begin, Within)
+                       : splitStatement(First, ""))
+              .moveInto(All))
+    return Obstacle;
+  if (Error Obstacle = checkWarpWaits())
+    return Obstacle;
+  if (Error Obstacle = checkOrder())
+    return Obstacle;
+
+  const std::string Step = Editor.indentationStep(Function);
+  if (!isa<CompoundStmt>(Editor.parentOf(First, Function)))
+    All = {nest("", All, Step)};
+  const Stmt &Last = *Region.Statements.back();
+  const SourceLocation End =
+      Region.Left ? Editor.linesOf(Last).getEnd() : Editor.endOf(Last);
+  std::string Text = render(All, Step).substr(1);
+  // A comment that ends the text must not swallow the rest of the line.
+  if (StringRef(Text).rsplit('\n').second.contains("//") &&
+      !Editor.endsLine(End))
+    Text += "\n";
+  Editor.replace(CharSourceRange::getCharRange(Begin, End),
+                 reindent(Text, "", Editor.indentationAt(Begin)));
   return Error::success();
 }
 

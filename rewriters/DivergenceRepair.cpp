@@ -1,43 +1,102 @@
 #include "rewriters/DivergenceRepair.h"
+#include "analysis/Syntax.h"
 #include "rewriters/BranchSplit.h"
+#include "rewriters/LaneMasks.h"
 
 using namespace clang;
 
 namespace warptidy {
 
+static Repair lift(const UnitAnalysis &Unit, const KernelRun &Run,
+                   const Divergence &Fault) {
+  const Spot Barrier = spotOf(*Fault.Barrier);
+  Draft Work(Unit, *Barrier.Function);
+  if (const std::optional<std::string> Why =
+          Work.Runs.doubtAbout(*Barrier.Function))
+    return Repair::none(*Why);
+  const std::optional<SplitRegion> Region =
+      regionOf(*Fault.Split, Barrier, Work.Editor);
+  if (!Region)
+    return Repair::none(
+        "the condition is not that of a branch, a loop or a plain "
+        "early exit in the barrier's function");
+  if (llvm::Error Obstacle =
+          BranchSplit(Work, *Barrier.Function, *Region).apply())
+    return Repair::none(toString(std::move(Obstacle)));
+  Work.assumeStandInFits(Run);
+  return Work.finish(
+      Region->Left ? "turn the early exit into a guard"
+      : isa<IfStmt>(Region->Statements.front())
+          ? "lift the barrier out of the branch"
+          : "keep the whole block in the loop, and guard its work");
+}
+
+static bool isOneWarp(const ThreadSet &Threads) {
+  return warpOf(Threads.front()) == warpOf(Threads.back());
+}
+
+static size_t racesBetweenWarps(Trace &Log) {
+  return llvm::count_if(findRaces(Log), [](const Race &Each) {
+    return Each.Is == Race::AcrossWarps;
+  });
+}
+
+/// Whether one warp alone runs \p Barriers, and they order it with no other.
+static bool serveOneWarp(Trace &Log,
+                         const std::map<Spot::Key, Spot> &Barriers) {
+  const size_t Before = racesBetweenWarps(Log);
+  for (Sync &Each : Log.Syncs) {
+    if (!Barriers.contains(spotOf(Each).key()))
+      continue;
+    if (!isOneWarp(Each.When->Threads))
+      return false;
+    Each.Mask = Log.Values.constant(FullWarp);
+  }
+  return racesBetweenWarps(Log) <= Before;
+}
+
+/// For barriers that cannot be lifted, in code that only one warp runs.
+static std::optional<Repair> narrowToWarp(const UnitAnalysis &Unit,
+                                          const KernelRun &Run,
+                                          const Divergence &Fault) {
+  std::map<Spot::Key, Spot> Barriers;
+  for (const Sync &Each : Run.Log->Syncs)
+    if (!Each.Mask && !Each.Supposed &&
+        llvm::any_of(Each.When->steps(), [&](const Path *Step) {
+          return Step->Cause == Fault.Split->Cause;
+        }))
+      Barriers.emplace(spotOf(Each).key(), spotOf(Each));
+  Draft Work(Unit, *Fault.Barrier->At.Stack->Callee);
+  LaneMasks Masks(Work);
+  std::set<SourceLocation> Judged;
+  for (const Spot &Each : llvm::make_second_range(Barriers)) {
+    const Lanes *Present = Masks.at(Each);
+    if (!Present || !isPlainBarrier(*Each.Where, *Each.Function) ||
+        Work.Editor.rangeOf(*Each.Where).isInvalid() ||
+        Work.Runs.doubtAbout(*Each.Function))
+      return std::nullopt;
+    if (Judged.insert(writtenAt(*Each.Function)).second)
+      for (const Retraced &Other : Unit.retrace(*Each.Function))
+        if (!serveOneWarp(*Other.Log, Barriers))
+          return std::nullopt;
+    Work.relyOn(*Each.Function);
+    const std::string Mask = Masks.spell(*Present);
+    Work.Editor.replace(Work.Editor.rangeOf(*Each.Where),
+                        "__syncwarp(" + (Mask == FullMask ? "" : Mask) + ")");
+  }
+  Work.assume("only one warp gets there with every launch, input and build");
+  return Work.finish("wait for the warp, not for the block");
+}
+
 Repair repairDivergence(const UnitAnalysis &Unit, const KernelRun &Run,
                         const Divergence &Fault) {
-  if (Fault.Is == Divergence::LeftWork)
-    return Repair::none("what the threads that leave should write instead is "
-                        "the program's choice");
-  const FunctionDecl &Function = *Fault.Barrier->At.Stack->Callee;
-  SourceEditor Editor(Function.getASTContext());
-  Presence Threads(Unit, Editor);
-  if (const std::optional<std::string> Why = Threads.doubtAbout(Run, Function))
-    return Repair::none(*Why);
-
-  const Stmt *Owner = Fault.Split->Cause;
-  while (Owner && isa<Expr>(Owner))
-    Owner = Editor.parentOf(*Owner, Function);
-  BranchSplit Split(Threads, Editor, Function);
-  Repair Result;
-  const auto Attempt = [&](llvm::Error Obstacle, StringRef Action) {
-    Result.Description =
-        Obstacle ? toString(std::move(Obstacle)) : Action.str();
-    Result.Edits = Editor.edits();
-    return Result;
-  };
-  if (const auto *For = dyn_cast_or_null<ForStmt>(Owner))
-    return Attempt(Split.evenOutLoop(*For),
-                   "keep the whole block in the loop, and guard its work");
-  const auto *If = dyn_cast_or_null<IfStmt>(Owner);
-  if (!If)
+  if (Fault.Undone)
     return Repair::none(
-        "the condition is not that of an 'if' or a 'for' in the "
-        "barrier's function");
-  if (Fault.Is == Divergence::Returned)
-    return Attempt(Split.guardAfterReturn(*If), "turn the return into a guard");
-  return Attempt(Split.splitBranch(*If), "lift the barrier out of the branch");
+        "what the absent threads should write in place of their "
+        "share is the program's choice");
+  Repair Lifted = lift(Unit, Run, Fault);
+  return Lifted.exists() ? Lifted
+                         : narrowToWarp(Unit, Run, Fault).value_or(Lifted);
 }
 
 } // namespace warptidy

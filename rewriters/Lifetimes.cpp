@@ -1,15 +1,67 @@
 #include "rewriters/Lifetimes.h"
 #include "analysis/Syntax.h"
+#include "analysis/convergence/SourceWords.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
 namespace warptidy {
 
-bool mentions(const Stmt *S, const Decl *Variable) {
-  return anyPart(S, [&](const Stmt &Part) {
-    const auto *Name = dyn_cast<DeclRefExpr>(&Part);
-    return Name && Name->getDecl() == Variable;
+bool mayChange(const Stmt *S, const VarDecl &Variable) {
+  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(S);
+  if (!S || (Cast && Cast->getCastKind() == CK_LValueToRValue &&
+             variableOf(Cast) == &Variable))
+    return false;
+  return (isa<DeclRefExpr>(S) && variableOf(S) == &Variable) ||
+         any_of(S->children(),
+                [&](const Stmt *Child) { return mayChange(Child, Variable); });
+}
+
+/// Only a variable, or an alias of a type, brings in just the one name.
+static std::optional<StringRef> soleNameOf(const Decl &Declared) {
+  const auto *Named = dyn_cast<NamedDecl>(&Declared);
+  return isa<VarDecl, TypedefNameDecl>(Declared) && Named->getIdentifier()
+             ? std::optional(Named->getName())
+             : std::nullopt;
+}
+
+/// The tree has the names that macros bring in, and the text those within
+/// types.
+static bool mentions(const Stmt &S, StringRef Name, const ASTContext &AST) {
+  return usesName(&S, Name) ||
+         llvm::is_contained(
+             llvm::map_range(tokensOf(S.getSourceRange(), AST), wordOf), Name);
+}
+
+bool isNamedOutside(const Decl &Declared, const Stmt &Scope,
+                    const FunctionDecl &Function) {
+  const std::optional<StringRef> Name = soleNameOf(Declared);
+  if (!Name)
+    return true;
+  const ASTContext &AST = Function.getASTContext();
+  const auto IsOutside = [&](SourceLocation Loc) {
+    return !liesIn(Loc, Scope.getSourceRange(), AST.getSourceManager());
+  };
+  const std::vector<Token> Tokens = tokensOf(Function.getSourceRange(), AST);
+  for (const auto &[Previous, Each] :
+       llvm::zip(Tokens, llvm::drop_begin(Tokens)))
+    if (wordOf(Each) == *Name && !Previous.isOneOf(tok::period, tok::arrow) &&
+        IsOutside(Each.getLocation()))
+      return true;
+  return anyPart(Function.getBody(), [&](const Stmt &Part) {
+    return Part.getBeginLoc().isMacroID() && IsOutside(Part.getBeginLoc()) &&
+           usesName(&Part, *Name);
+  });
+}
+
+bool usesDeclarationOf(const Stmt *S, const Stmt &Block) {
+  return any_of(Block.children(), [&](const Stmt *Each) {
+    const auto *Declaration = dyn_cast_or_null<DeclStmt>(Each);
+    return Declaration &&
+           any_of(Declaration->decls(), [&](const Decl *Declared) {
+             const std::optional<StringRef> Name = soleNameOf(*Declared);
+             return !Name || mentions(*S, *Name, Declared->getASTContext());
+           });
   });
 }
 
@@ -73,9 +125,12 @@ static bool mayKeepAddress(const Stmt &S) {
          (Method && isRoomForAddress(Method->getImplicitObjectArgument()));
 }
 
-bool outlives(const Decl &Declared, ArrayRef<Stmt *> Piece,
-              ArrayRef<Stmt *> Rest) {
-  if (any_of(Rest, [&](const Stmt *Each) { return mentions(Each, &Declared); }))
+bool outlives(const Decl &Declared, ArrayRef<const Stmt *> Piece,
+              ArrayRef<const Stmt *> Rest) {
+  const std::optional<StringRef> Name = soleNameOf(Declared);
+  if (any_of(Rest, [&](const Stmt *Each) {
+        return !Name || mentions(*Each, *Name, Declared.getASTContext());
+      }))
     return true;
   const auto *Variable = dyn_cast<VarDecl>(&Declared);
   return !Rest.empty() && Variable && Variable->hasLocalStorage() &&

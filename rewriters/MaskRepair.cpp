@@ -1,5 +1,8 @@
 #include "rewriters/MaskRepair.h"
-#include "rewriters/Presence.h"
+#include "analysis/Syntax.h"
+#include "rewriters/LaneMasks.h"
+#include "rewriters/PtxMasks.h"
+#include "rewriters/Signatures.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -9,43 +12,69 @@ namespace warptidy {
 static constexpr llvm::StringLiteral Unnameable =
     "the lanes that make this call cannot be named here";
 
-static Repair finish(const SourceEditor &Editor, std::string Action,
-                     bool Safe) {
-  return {Editor.edits(), {}, std::move(Action), Safe};
+/// Empty if \p Call can be repaired.
+static std::string obstacleTo(const MasklessCall &Call, Draft &Work,
+                              LaneMasks &Masks) {
+  const FunctionDecl &Function = *Call.Function;
+  if (Function.isDependentContext() ||
+      (!Function.hasAttr<CUDAGlobalAttr>() &&
+       Work.Code.Calls.callsOf(Function).empty()))
+    return "no kernel here calls it, so its lanes are not known";
+  if (const auto *Asm = dyn_cast<GCCAsmStmt>(Call.Where)) {
+    if (!canMaskPtx(*Asm, Function.getASTContext()))
+      return "the PTX is put together by macros, or branches by itself";
+  } else if (const auto &Written = *cast<CallExpr>(Call.Where);
+             Written.getBeginLoc().isMacroID() ||
+             Written.getRParenLoc().isMacroID()) {
+    return "the call is written in a macro";
+  }
+  return Masks.at({Call.Where, &Function}) ? "" : Unnameable.str();
 }
 
-static CharSourceRange before(CharSourceRange Range) {
-  return CharSourceRange::getCharRange(Range.getBegin(), Range.getBegin());
+std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
+                                   ArrayRef<MasklessCall> Calls) {
+  const FunctionDecl &Function = *Calls.front().Function;
+  Draft Work(Unit, Function);
+  LaneMasks Masks(Work);
+  const std::string Barred =
+      toString(Work.allowWaitIn(Function, Divergent::BetweenWarps));
+  std::vector<std::string> Obstacles;
+  for (const MasklessCall &Call : Calls) {
+    if (!Obstacles
+             .emplace_back(Barred.empty() ? obstacleTo(Call, Work, Masks)
+                                          : Barred)
+             .empty())
+      continue;
+    const std::string Mask =
+        Masks.spell(*Masks.at({Call.Where, Call.Function}));
+    if (const auto *Asm = dyn_cast<GCCAsmStmt>(Call.Where)) {
+      maskPtx(*Asm, Mask, Function.getASTContext(), Work.Editor);
+      continue;
+    }
+    const auto &Written = *cast<CallExpr>(Call.Where);
+    Work.Editor.replace(Work.Editor.rangeOf(*Written.getCallee()),
+                        Call.Successor);
+    prependArgument(Written, Mask, Work.Editor);
+  }
+  const Repair Whole =
+      Work.finish("give the shuffles and votes of " + quoted(Function) +
+                  " the mask of the lanes that are there");
+  std::vector<Repair> Repairs;
+  for (const std::string &Why : Obstacles)
+    Repairs.push_back(Why.empty() ? Whole : Repair::none(Why));
+  return Repairs;
 }
 
-Repair repairMaskless(const UnitAnalysis &Unit, const MasklessCall &Call) {
-  const auto *Written = dyn_cast<CallExpr>(Call.Where);
-  if (!Written)
-    return Repair::none("inline PTX is left to its author");
-  SourceEditor Editor(Call.Function->getASTContext());
-  Presence Threads(Unit, Editor);
-  if (Threads.tracesOf(*Call.Function).empty())
-    return Repair::none("no kernel here calls it, so its lanes are not known");
-  if (const std::optional<std::string> Why = Threads.doubtAbout(*Call.Function))
-    return Repair::none(*Why);
-  const CharSourceRange Name = Editor.rangeOf(*Written->getCallee());
-  if (Name.isInvalid() || Written->getBeginLoc().isMacroID() ||
-      Editor.rangeOf(*Written->getArg(0)).isInvalid())
-    return Repair::none("the call is written in a macro");
-  const std::optional<Lanes> Present =
-      Threads.lanesAtCall({Written, Call.Function});
-  if (!Present)
-    return Repair::none(Unnameable.str());
-  Editor.replace(Name, Call.Successor);
-  Editor.replace(before(Editor.rangeOf(*Written->getArg(0))),
-                 Threads.spell(*Present) + ", ");
-  return finish(Editor,
-                "call " + Call.Successor + "() with the lanes that are there",
-                true);
+/// Whether the caller's mask would suit \p Call: all lanes that enter its
+/// function make it.
+static bool onlyPassesOn(const ParmVarDecl &Parameter, Spot Call,
+                         Convergence &Code) {
+  const StatementFacts Facts = Code.Levels.at(Call);
+  return std::max(Facts.Control, Facts.Returned) < Divergent::BetweenLanes &&
+         Code.Levels.isNeverChanged(Parameter, *Call.Function);
 }
 
-Repair repairMask(const UnitAnalysis &Unit, const KernelRun &Run,
-                  const BadMask &Fault) {
+Repair repairMask(const UnitAnalysis &Unit, const BadMask &Fault) {
   if (Fault.Is == BadMask::ReadsAbsent)
     return Repair::none("what the absent lanes should contribute is the "
                         "program's choice");
@@ -60,7 +89,8 @@ Repair repairMask(const UnitAnalysis &Unit, const KernelRun &Run,
         dyn_cast<DeclRefExpr>(Call->getArg(Index)->IgnoreParenImpCasts());
     const auto *Parameter =
         Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
-    if (!Parameter || isa<CXXOperatorCallExpr>(Frame->Call))
+    if (!Parameter || isa<CXXOperatorCallExpr>(Frame->Call) ||
+        !onlyPassesOn(*Parameter, {Call, Frame->Callee}, Unit.convergence()))
       break;
     Index = Parameter->getFunctionScopeIndex();
     Call = dyn_cast<CallExpr>(Frame->Call);
@@ -69,11 +99,13 @@ Repair repairMask(const UnitAnalysis &Unit, const KernelRun &Run,
     return Repair::none("the mask is not an argument that is written out");
 
   const FunctionDecl &Function = *Frame->Callee;
-  SourceEditor Editor(Function.getASTContext());
-  Presence Threads(Unit, Editor);
-  if (const std::optional<std::string> Why = Threads.doubtAbout(Run, Function))
-    return Repair::none(*Why);
-  const std::optional<Lanes> Present = Threads.lanesAtCall({Call, &Function});
+  Draft Work(Unit, Function);
+  SourceEditor &Editor = Work.Editor;
+  LaneMasks Masks(Work);
+  if (llvm::Error Obstacle =
+          Work.allowWaitIn(Function, Divergent::BetweenWarps))
+    return Repair::none(toString(std::move(Obstacle)));
+  const Lanes *Present = Masks.at({Call, &Function});
   const Expr *Mask = Call->getArg(Index);
   const bool Omitted = isa<CXXDefaultArgExpr>(Mask);
   if (!Present ||
@@ -85,19 +117,27 @@ Repair repairMask(const UnitAnalysis &Unit, const KernelRun &Run,
     // Only a shuffle without its width has room for one more argument.
     if (!isa<CXXDefaultArgExpr>(Call->getArg(Call->getNumArgs() - 1)))
       return Repair::none("which argument is meant for which is not plain");
-    Editor.replace(before(Editor.rangeOf(*Mask)),
-                   Threads.spell(*Present) + ", ");
-    return finish(Editor, "put the mask before the other arguments", false);
+    prependArgument(*Call, Masks.spell(*Present), Editor);
+    Work.assume("the mask was left out");
+    return Work.finish("put the mask before the other arguments");
   }
+  std::string Text = Masks.spell(*Present);
+  // A narrower mask may part the warp on purpose.
+  const bool IsFull = isFullMask(*Mask, Function.getASTContext()) &&
+                      !anyPart(Mask, [](const Stmt &Part) {
+                        return isa<SubstNonTypeTemplateParmExpr>(Part);
+                      });
+  if (Fault.Is == BadMask::OmitsCaller)
+    Work.assume("the lanes that the mask left out are meant to take part");
+  else if (!IsFull && !Omitted && Fault.Is == BadMask::NamesAbsent)
+    Text = "(" + Editor.textOf(*Mask).str() + ") & " + Text;
+  else if (!IsFull && Omitted)
+    return Repair::none("the default mask names only some lanes");
   if (Omitted)
-    Editor.replace(CharSourceRange::getCharRange(Call->getRParenLoc(),
-                                                 Call->getRParenLoc()),
-                   (Index ? ", " : "") + Threads.spell(*Present));
+    Editor.insertAt(Call->getRParenLoc(), (Index ? ", " : "") + Text);
   else
-    Editor.replace(Editor.rangeOf(*Mask), Threads.spell(*Present));
-  // A caller that was left out of a vote now counts in it.
-  return finish(Editor, "name the lanes that are there",
-                Fault.Is != BadMask::OmitsCaller);
+    Editor.replace(Editor.rangeOf(*Mask), Text);
+  return Work.finish("name the lanes that are there");
 }
 
 } // namespace warptidy

@@ -9,9 +9,11 @@
 
 namespace warptidy {
 
-Repair repairMaskless(const UnitAnalysis &Unit, const MasklessCall &Call);
-Repair repairMask(const UnitAnalysis &Unit, const KernelRun &Run,
-                  const BadMask &Fault);
+/// One repair for each of \p Calls, which lie in one function. Those that can
+/// be repaired share their edits, since they share their ballots.
+std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
+                                   llvm::ArrayRef<MasklessCall> Calls);
+Repair repairMask(const UnitAnalysis &Unit, const BadMask &Fault);
 
 } // namespace warptidy
 

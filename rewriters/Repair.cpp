@@ -2,6 +2,13 @@
 
 namespace warptidy {
 
+bool Territory::conflictsWith(const Territory &Other) const {
+  return (IsRewritten || Other.IsRewritten) &&
+         llvm::any_of(Functions, [&](const std::string &Function) {
+           return Other.Functions.contains(Function);
+         });
+}
+
 void Repair::assume(const llvm::Twine &Fact) {
   Description +=
       (std::exchange(Safe, false) ? ", assuming that " : ", and that ") +

@@ -4,10 +4,25 @@
 #define WARPTIDY_REWRITERS_REPAIR_H
 
 #include "clang/Basic/Diagnostic.h"
+#include <set>
 #include <string>
 #include <vector>
 
 namespace warptidy {
+
+/// The device code whose control flow a repair has relied on.
+struct Territory {
+  /// The functions that it edits, and all that call them.
+  std::set<std::string> Functions;
+  /// It does more than add waits.
+  bool IsRewritten = false;
+
+  /// Whether one of the two repairs must be worked out anew after the other.
+  bool conflictsWith(const Territory &Other) const;
+  static auto fields(auto &Self) {
+    return std::tie(Self.Functions, Self.IsRewritten);
+  }
+};
 
 /// Either edits, or the reason why there are none.
 struct Repair {
@@ -19,6 +34,7 @@ struct Repair {
   std::string Description;
   /// Right for every block shape, iteration, caller and value of a macro.
   bool Safe = true;
+  Territory Ground = {};
 
   bool exists() const { return !Edits.empty(); }
   /// Makes the repair unsafe, and states in its description what must hold for

@@ -1,4 +1,8 @@
 #include "rewriters/SourceEditor.h"
+#include "analysis/Syntax.h"
+#include "analysis/convergence/SourceWords.h"
+#include "rewriters/Jumps.h"
+#include "rewriters/Pieces.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -19,6 +23,44 @@ CharSourceRange SourceEditor::rangeOf(const Stmt &S) const {
 
 StringRef SourceEditor::textOf(const Stmt &S) const {
   return Lexer::getSourceText(rangeOf(S), Sources, Language);
+}
+
+StringRef SourceEditor::textOf(SourceRange Tokens) const {
+  return Lexer::getSourceText(CharSourceRange::getTokenRange(Tokens), Sources,
+                              Language);
+}
+
+StringRef SourceEditor::between(SourceLocation Begin,
+                                SourceLocation End) const {
+  return Lexer::getSourceText(CharSourceRange::getCharRange(Begin, End),
+                              Sources, Language);
+}
+
+std::string SourceEditor::dedentedTextOf(CharSourceRange Range) const {
+  return reindent(between(Range.getBegin(), Range.getEnd()),
+                  indentationAt(Range.getBegin()), "");
+}
+
+std::string SourceEditor::commentsBetween(SourceLocation Begin,
+                                          SourceLocation End) const {
+  SmallVector<StringRef> Lines;
+  between(Begin, End).split(Lines, '\n');
+  std::string Text;
+  for (auto [Index, Line] : llvm::enumerate(Lines)) {
+    if (!Line.consume_front(indentationAt(End)) || Index == 0)
+      Line = Line.ltrim();
+    if (!Line.trim().empty() || (Index > 0 && Index + 1 < Lines.size()))
+      Text += "\n" + Line.rtrim().str();
+  }
+  return Text;
+}
+
+CharSourceRange SourceEditor::linesOf(const Stmt &S) const {
+  const SourceLocation End = endOf(S);
+  if (End.isInvalid())
+    return {};
+  return CharSourceRange::getCharRange(rangeOf(S).getBegin(),
+                                       pastTrailingComment(End));
 }
 
 const Stmt *SourceEditor::parentOf(const Stmt &S,
@@ -59,6 +101,27 @@ bool SourceEditor::startsLine(SourceLocation Loc) const {
   return Sources.getSpellingColumnNumber(Loc) == indentationAt(Loc).size() + 1;
 }
 
+bool SourceEditor::endsLine(SourceLocation Loc) const {
+  const auto [File, Offset] = Sources.getDecomposedLoc(Loc);
+  return Sources.getBufferData(File)
+      .substr(Offset)
+      .split('\n')
+      .first.trim()
+      .empty();
+}
+
+std::string SourceEditor::indentationStep(const FunctionDecl &Function) const {
+  const Stmt &Body = *Function.getBody();
+  const StringRef Outer =
+      indentationAt(Sources.getExpansionLoc(Body.getEndLoc()));
+  for (const Stmt *Each : statementsOf(Body))
+    if (StringRef Inner =
+            indentationAt(Sources.getExpansionLoc(Each->getBeginLoc()));
+        Inner.consume_front(Outer) && !Inner.empty())
+      return Inner.str();
+  return "  ";
+}
+
 SourceLocation SourceEditor::pastTrailingComment(SourceLocation Loc) const {
   const auto [File, Offset] = Sources.getDecomposedLoc(Loc);
   const StringRef Rest = Sources.getBufferData(File).substr(Offset).take_until(
@@ -91,6 +154,27 @@ bool SourceEditor::canSurround(const Stmt &S, const FunctionDecl &Function) {
   if (isa<CompoundStmt>(Parent))
     return !isa_and_nonnull<StmtExpr>(parentOf(*Parent, Function));
   return !isa<CompoundStmt>(S) && isBodyOf(S, *Parent);
+}
+
+bool SourceEditor::canDeclareBefore(const Stmt &S,
+                                    const FunctionDecl &Function) {
+  if (!canSurround(S, Function))
+    return false;
+  const auto *Block = dyn_cast<CompoundStmt>(parentOf(S, Function));
+  return !Block || none_of(Block->body(), llvm::IsaPred<SwitchCase, LabelStmt>);
+}
+
+bool SourceEditor::canHoistCondition(const IfStmt &If,
+                                     const FunctionDecl &Function) {
+  return hasPlainCondition(If) && canDeclareBefore(If, Function) &&
+         If.getIfLoc().isFileID() && If.getLParenLoc().isFileID() &&
+         If.getRParenLoc().isFileID() && rangeOf(*If.getCond()).isValid();
+}
+
+const Stmt &SourceEditor::withAttributes(const Stmt &S,
+                                         const FunctionDecl &Function) {
+  const Stmt *Parent = parentOf(S, Function);
+  return isa_and_nonnull<AttributedStmt>(Parent) ? *Parent : S;
 }
 
 SourceEditor::Surroundings &
@@ -126,6 +210,23 @@ void SourceEditor::insertAfter(const Stmt &S, const FunctionDecl &Function,
   surroundingsOf(S, Function).After.push_back(std::move(Text));
 }
 
+void SourceEditor::insertBeforeArms(const Stmt &S, const FunctionDecl &Function,
+                                    std::string Text) {
+  surroundingsOf(S, Function).BeforeArms.push_back(std::move(Text));
+}
+
+std::string SourceEditor::hoistCondition(const IfStmt &If,
+                                         const FunctionDecl &Function) {
+  Surroundings &Around = surroundingsOf(If, Function);
+  if (!std::exchange(Around.Hoisted, &If))
+    Around.Condition = freshName("taken", Function);
+  return Around.Condition;
+}
+
+void SourceEditor::insertAt(SourceLocation Loc, std::string Text) {
+  replace(CharSourceRange::getCharRange(Loc, Loc), std::move(Text));
+}
+
 void SourceEditor::replace(CharSourceRange Range, std::string Text) {
   Replacements.push_back(FixItHint::CreateRemoval(Range));
   Replacements.back().CodeToInsert = std::move(Text);
@@ -133,51 +234,101 @@ void SourceEditor::replace(CharSourceRange Range, std::string Text) {
 
 std::string SourceEditor::freshName(StringRef Stem,
                                     const FunctionDecl &Function) {
-  const StringRef Text = Lexer::getSourceText(
-      Sources.getExpansionRange(Function.getSourceRange()), Sources, Language);
-  const std::string Scope = Function.getNameAsString() + "::";
+  const std::vector<Token> Tokens =
+      tokensOf(Function.getSourceRange(), Function.getASTContext());
+  const std::string Scope = writtenAt(Function).printToString(Sources);
+  const IdentifierTable &Identifiers = Function.getASTContext().Idents;
+  // A macro may be it, or may bring it in.
+  const auto IsTaken = [&](const std::string &Name) {
+    const auto Known = Identifiers.find(Name);
+    return llvm::is_contained(llvm::map_range(Tokens, wordOf), Name) ||
+           (Known != Identifiers.end() &&
+            (Known->second->hadMacroDefinition() ||
+             usesName(Function.getBody(), Name)));
+  };
   std::string Name = Stem.str();
-  for (unsigned Number = 2;
-       Text.contains(Name) || !Names.insert(Scope + Name).second; ++Number)
+  for (unsigned Number = 2; IsTaken(Name) || !Names.insert(Scope + Name).second;
+       ++Number)
     Name = Stem.str() + std::to_string(Number);
   return Name;
 }
 
+std::pair<std::string, std::string>
+SourceEditor::hoistedHead(const Surroundings &Around,
+                          const std::string &Break) const {
+  const Expr &Test = *Around.Hoisted->getCond()->IgnoreUnlessSpelledInSource();
+  const bool Converts = !Test.getType()->isScalarType() || isComma(Test);
+  std::string Close = Converts ? ");" : ";";
+  for (const std::string &Text : Around.BeforeArms)
+    Close += Break + Text;
+  return {"const bool " + Around.Condition + (Converts ? " = !!(" : " = "),
+          Close + Break + "if (" + Around.Condition + ")"};
+}
+
+/// Of edits that touch, the order in which a tool applies them is not fixed.
+static std::vector<FixItHint> mergeTouching(ArrayRef<FixItHint> Edits) {
+  std::multimap<std::pair<SourceLocation, SourceLocation>, FixItHint> InOrder;
+  for (const FixItHint &Each : Edits)
+    InOrder.emplace(
+        std::pair(Each.RemoveRange.getBegin(), Each.RemoveRange.getEnd()),
+        Each);
+  std::vector<FixItHint> Merged;
+  for (FixItHint &Next : llvm::make_second_range(InOrder))
+    if (Merged.empty() ||
+        Merged.back().RemoveRange.getEnd() != Next.RemoveRange.getBegin()) {
+      Merged.push_back(std::move(Next));
+    } else {
+      Merged.back().RemoveRange.setEnd(Next.RemoveRange.getEnd());
+      Merged.back().CodeToInsert += Next.CodeToInsert;
+    }
+  return Merged;
+}
+
 std::vector<FixItHint> SourceEditor::edits() const {
-  // Outer statements come first, so their endings go behind the inner ones'.
-  std::map<SourceLocation, std::pair<std::string, std::string>> Insertions;
+  std::vector<FixItHint> Endings, Openings;
+  const auto Replacement = [](SourceLocation Begin, SourceLocation End,
+                              StringRef Text) {
+    return FixItHint::CreateReplacement(
+        CharSourceRange::getCharRange(Begin, End), Text);
+  };
   for (const auto &[Range, Around] : Changed) {
     const bool OwnLine = startsLine(Around.Begin);
     const bool IsPragma = *Sources.getCharacterData(Around.Begin) == '#';
     const std::string Break =
         OwnLine || IsPragma ? "\n" + indentationAt(Around.Begin).str() : " ";
-    std::string Ending;
     if (Around.Brace.isValid())
-      Insertions[Around.Brace].second +=
-          Around.Brace == Around.Begin ? "{" + Break : " {";
+      Openings.push_back(FixItHint::CreateInsertion(
+          Around.Brace, Around.Brace == Around.Begin ? "{" + Break : " {"));
+    std::string Opening, Ending;
     for (const std::string &Text : Around.Before)
-      Insertions[Around.Begin].second += Text + Break;
+      Opening += Text + Break;
+    if (const IfStmt *If = Around.Hoisted) {
+      const auto [Open, Close] = hoistedHead(Around, Break);
+      Openings.push_back(Replacement(Around.Begin,
+                                     If->getLParenLoc().getLocWithOffset(1),
+                                     Opening + Open));
+      Openings.push_back(Replacement(
+          If->getRParenLoc(), If->getRParenLoc().getLocWithOffset(1), Close));
+    } else {
+      for (const std::string &Text : Around.BeforeArms)
+        Opening += Text + Break;
+      if (!Opening.empty())
+        Openings.push_back(FixItHint::CreateInsertion(Around.Begin, Opening));
+    }
     for (const std::string &Text : Around.After)
       Ending += Break + Text;
     if (Around.Brace.isValid())
       Ending += OwnLine ? "\n" + Around.OuterIndent.str() + "}" : " }";
+    // Outer statements come first, so their endings go behind the inner ones'.
     if (!Ending.empty())
-      Insertions[OwnLine ? pastTrailingComment(Around.End) : Around.End]
-          .first.insert(0, Ending);
+      Endings.insert(
+          Endings.begin(),
+          FixItHint::CreateInsertion(
+              OwnLine ? pastTrailingComment(Around.End) : Around.End, Ending));
   }
-
-  std::vector<FixItHint> Edits = Replacements;
-  for (const auto &[Loc, Texts] : Insertions) {
-    const std::string Text = Texts.first + Texts.second;
-    const auto Same = llvm::find_if(Edits, [&](const FixItHint &Each) {
-      return Each.RemoveRange.getBegin() == Loc;
-    });
-    if (Same == Edits.end())
-      Edits.push_back(FixItHint::CreateInsertion(Loc, Text));
-    else
-      Same->CodeToInsert.insert(0, Text);
-  }
-  return Edits;
+  llvm::append_range(Endings, Openings);
+  llvm::append_range(Endings, Replacements);
+  return mergeTouching(Endings);
 }
 
 } // namespace warptidy

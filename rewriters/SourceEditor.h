@@ -20,27 +20,62 @@ public:
   /// The text of \p S in a file; invalid if it is only part of a macro's.
   clang::CharSourceRange rangeOf(const clang::Stmt &S) const;
   llvm::StringRef textOf(const clang::Stmt &S) const;
+  llvm::StringRef textOf(clang::SourceRange Tokens) const;
+  llvm::StringRef between(clang::SourceLocation Begin,
+                          clang::SourceLocation End) const;
+  /// Less the indentation of the line on which it begins.
+  std::string dedentedTextOf(clang::CharSourceRange Range) const;
+  /// The comments and blank lines between two statements, each after a line
+  /// break and not indented.
+  std::string commentsBetween(clang::SourceLocation Begin,
+                              clang::SourceLocation End) const;
+  /// \p S, its semicolon, and a comment that ends its line.
+  clang::CharSourceRange linesOf(const clang::Stmt &S) const;
   const clang::Stmt *parentOf(const clang::Stmt &S,
                               const clang::FunctionDecl &Function);
   /// Whether statements can be put before and after \p S.
   bool canSurround(const clang::Stmt &S, const clang::FunctionDecl &Function);
+  /// A declaration must not come between a `switch` and its labels.
+  bool canDeclareBefore(const clang::Stmt &S,
+                        const clang::FunctionDecl &Function);
+  bool canHoistCondition(const clang::IfStmt &If,
+                         const clang::FunctionDecl &Function);
+  /// \p S with the `#pragma unroll` that belongs to it, if there is one.
+  const clang::Stmt &withAttributes(const clang::Stmt &S,
+                                    const clang::FunctionDecl &Function);
 
-  /// These two need canSurround(). \p Text is one whole statement.
+  /// These three need canSurround(). \p Text is one whole statement.
   void insertBefore(const clang::Stmt &S, const clang::FunctionDecl &Function,
                     std::string Text);
   void insertAfter(const clang::Stmt &S, const clang::FunctionDecl &Function,
                    std::string Text);
+  /// Behind all that insertBefore() adds, and behind a hoisted condition.
+  void insertBeforeArms(const clang::Stmt &S,
+                        const clang::FunctionDecl &Function, std::string Text);
+  /// Evaluates the condition in a statement of its own, once however often this
+  /// is called, and gives the variable that holds it.
+  std::string hoistCondition(const clang::IfStmt &If,
+                             const clang::FunctionDecl &Function);
+  /// Text that is inserted at one place stands in the order of the calls.
+  void insertAt(clang::SourceLocation Loc, std::string Text);
   void replace(clang::CharSourceRange Range, std::string Text);
   /// \p Stem, numbered if \p Function or an earlier call has it already.
   std::string freshName(llvm::StringRef Stem,
                         const clang::FunctionDecl &Function);
 
   std::vector<clang::FixItHint> edits() const;
+  /// Nothing is replaced, and no name is declared.
+  bool onlyAddsStatements() const {
+    return Replacements.empty() && Names.empty();
+  }
 
   /// Just past \p S and its semicolon; invalid inside a macro.
   clang::SourceLocation endOf(const clang::Stmt &S) const;
   llvm::StringRef indentationAt(clang::SourceLocation Loc) const;
   bool startsLine(clang::SourceLocation Loc) const;
+  bool endsLine(clang::SourceLocation Loc) const;
+  /// One level of indentation, as \p Function has it.
+  std::string indentationStep(const clang::FunctionDecl &Function) const;
   clang::SourceLocation pastTrailingComment(clang::SourceLocation Loc) const;
 
 private:
@@ -49,11 +84,17 @@ private:
     /// Where an opening brace goes, if one is needed; and the owner's indent.
     clang::SourceLocation Brace;
     llvm::StringRef OuterIndent;
-    llvm::SmallVector<std::string, 2> Before, After;
+    llvm::SmallVector<std::string, 2> Before, BeforeArms, After;
+    const clang::IfStmt *Hoisted = nullptr;
+    std::string Condition;
   };
 
   Surroundings &surroundingsOf(const clang::Stmt &S,
                                const clang::FunctionDecl &Function);
+
+  /// What stands in place of `if (`, and of the `)`.
+  std::pair<std::string, std::string>
+  hoistedHead(const Surroundings &Around, const std::string &Break) const;
 
   const clang::SourceManager &Sources;
   const clang::LangOptions &Language;

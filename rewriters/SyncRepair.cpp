@@ -1,8 +1,10 @@
 #include "rewriters/SyncRepair.h"
+#include "analysis/FileKind.h"
 #include "analysis/RaceGroups.h"
 #include "analysis/Syntax.h"
+#include "analysis/queries/AcrossBlocks.h"
 #include "rewriters/BranchSplit.h"
-#include "rewriters/Wait.h"
+#include "rewriters/LaneMasks.h"
 
 using namespace clang;
 
@@ -11,12 +13,35 @@ namespace {
 
 constexpr size_t MaxWaits = 96;
 
+/// What a wait costs beyond the number of its executions, mildest first.
+enum Penalty : size_t {
+  /// An edit to another function touches kernels that do not have the fault.
+  InOtherFunction = 1 << 24,
+  Unproved = 1 << 25,
+  SplitsBranch = 1 << 26,
+  SplitsStatement = 1 << 28,
+};
+
+/// Whether `const auto` can hold the right side of the assignment \p S.
+bool canHoldValueOf(const Stmt &S) {
+  const Expr &Right = *assignedValue(S);
+  const QualType Type = Right.IgnoreUnlessSpelledInSource()->getType();
+  if (isa<BinaryOperator>(cast<Expr>(S).IgnoreImplicit()))
+    return true;
+  const FunctionDecl *Operator = calleeOf(*cast<Expr>(S).IgnoreImplicit());
+  const QualType Taken = Operator->parameters().back()->getType();
+  return Type.isTriviallyCopyableType(Operator->getASTContext()) &&
+         (Type->isScalarType() || !Type.isVolatileQualified()) &&
+         (!Taken->isReferenceType() ||
+          Taken->getPointeeType().isConstQualified() || Operator->isTrivial());
+}
+
 class SyncPlanner {
 public:
   SyncPlanner(const UnitAnalysis &Unit, const RaceGroup &Group, bool WholeBlock)
-      : Unit(Unit), Group(Group), WholeBlock(WholeBlock),
+      : Group(Group), WholeBlock(WholeBlock),
         Function(*Group.Races.front()->Later->At.Stack->Callee),
-        Editor(Function.getASTContext()), Threads(Unit, Editor) {
+        Work(Unit, Function), Editor(Work.Editor), Masks(Work) {
     // A race inside a warp that the barrier could order was not reported.
     SmallVector<const Race *> Own = Group.Races;
     for (const Race &Each : Group.Run->Races)
@@ -32,21 +57,51 @@ public:
   }
 
   Repair plan() {
-    if (const std::optional<std::string> Why =
-            Threads.doubtAbout(*Group.Run, Function))
+    if (const std::optional<std::string> Why = Work.Runs.doubtAbout(Function))
       return Repair::none(*Why);
-    for (Retraced &Run : Threads.tracesOf(Function)) {
+    if (any_of(Group.Races, [&](const Race *Each) {
+          return spansBlocks(*Group.Run->Log, *Each);
+        }))
+      return Repair::none(
+          "threads of other blocks touch the same place, and no "
+          "barrier orders those; use a second array or launch");
+    Work.assumeStandInFits(*Group.Run);
+    // These are changed by the waits that are tried out in them.
+    for (Retraced &Run : Work.Unit.retrace(Function)) {
       if (!Run.OtherShape && !orderAll(*Run.Log))
         return Repair::none(
             WholeBlock ? "between the two accesses there is no place that the "
                          "whole block passes"
                        : "between the two accesses there is no place where the "
                          "lanes that are present can be named");
+      if (WholeBlock &&
+          llvm::any_of(findDivergences(*Run.Log), [&](const Divergence &Each) {
+            return Each.Undone && isPlanned(spotOf(*Each.Barrier));
+          }))
+        return Repair::none("the threads that are left out would still leave "
+                            "cells unwritten that the others read");
     }
-    return write();
+    if (Plan.empty())
+      return Repair::none("the race does not show again");
+    llvm::sort(Plan, [](const Wait &A, const Wait &B) {
+      return std::pair(A.At.key(), A.Is) < std::pair(B.At.key(), B.Is);
+    });
+    Expected<std::string> Action =
+        WholeBlock ? writeBarriers() : writeWarpWaits();
+    if (!Action)
+      return Repair::none(toString(Action.takeError()));
+    const bool Splits = llvm::any_of(
+        Plan, [](const Wait &Each) { return Each.Is == Wait::Inside; });
+    return Work.finish(*Action +
+                       (Splits ? ", with each read split from its write" : ""));
   }
 
 private:
+  bool isPlanned(Spot At) const {
+    return llvm::any_of(
+        Plan, [&](const Wait &Each) { return Each.At.key() == At.key(); });
+  }
+
   bool concerns(const Race &Fault) const {
     const SourceLocation Later = Fault.Later->At.Where->getBeginLoc();
     if (!WholeBlock)
@@ -87,62 +142,75 @@ private:
     return false;
   }
 
-  /// The `if` that the whole block reaches, in whose first arm \p At stands.
-  const IfStmt *branchAround(Spot At) {
-    const Stmt *Block = Editor.parentOf(*At.Where, *At.Function);
-    const auto *If =
-        dyn_cast_or_null<IfStmt>(Editor.parentOf(*Block, *At.Function));
-    return If && If->getThen() == Block && isa<CompoundStmt>(Block) &&
-                   Threads.wholeBlock({If, At.Function})
-               ? If
-               : nullptr;
+  bool canWrite(const Wait &Candidate) {
+    const auto [Where, Owner] = Candidate.At;
+    if (!Editor.canSurround(*Where, *Owner) || Work.Runs.doubtAbout(*Owner))
+      return false;
+    // The wait then stands in an `#ifdef`, which a host compiler may read too.
+    if (isAlsoHostCode(*Owner) &&
+        (Owner->isConstexpr() ||
+         !Editor.startsLine(Editor.rangeOf(*Where).getBegin()) ||
+         !Editor.endsLine(Editor.linesOf(*Where).getEnd()) ||
+         (Candidate.Is == Wait::Inside && !isOnlyReadAsCxx(*Owner))))
+      return false;
+    if (Candidate.Is != Wait::Inside)
+      return true;
+    if (const auto *If = dyn_cast<IfStmt>(Where))
+      return Editor.canHoistCondition(*If, *Owner);
+    return Editor.canDeclareBefore(*Where, *Owner) &&
+           Editor.rangeOf(*assignedValue(*Where)).isValid() &&
+           all_of(Work.Code.Calls.instancesOf(Candidate.At), [](Spot Each) {
+             return assignedValue(*Each.Where) && canHoldValueOf(*Each.Where);
+           });
   }
 
-  /// Puts all planned barriers into one branch, which is split around them.
-  Repair writeInBranch(const IfStmt &If, const FunctionDecl &Owner) {
-    // The planner's own traces hold the barriers that it has imagined.
-    Presence AsWritten(Unit, Editor);
-    BranchSplit Split(AsWritten, Editor, Owner);
-    for (const Wait &Planned : Plan) {
-      const IfStmt *Own = branchAround(Planned.At);
-      if (Planned.Is != Wait::Before || !Own ||
-          Own->getBeginLoc() != If.getBeginLoc())
-        return Repair::none(
-            "barriers are needed inside a branch and outside it");
-      Split.addBarrier(*Planned.At.Where, spell(Planned));
-    }
-    if (llvm::Error Obstacle = Split.splitBranch(If))
-      return Repair::none(
-          "the barrier belongs in a branch that cannot be split: " +
-          toString(std::move(Obstacle)));
-    return {Editor.edits(), {}, "split the branch around a barrier"};
+  static bool isOnlyReadAsCxx(const FunctionDecl &Owner) {
+    const SourceManager &Sources = Owner.getASTContext().getSourceManager();
+    const StringRef File =
+        Sources.getFilename(Sources.getFileLoc(Owner.getLocation()));
+    return kindOf(File) == FileKind::Cuda || File.ends_with(".cuh") ||
+           Owner.isTemplateInstantiation() || isa<CXXMethodDecl>(Owner);
+  }
+
+  const Lanes *lanesAt(const Wait &Place) {
+    return Place.Is == Wait::After ? Masks.after(Place.At) : Masks.at(Place.At);
+  }
+
+  /// Nothing if the whole block comes to \p Place, or if no split can bring it.
+  std::optional<SplitRegion> regionAround(const Wait &Place) {
+    const Path *Split =
+        Work.Runs.splitBefore(Place.At, Place.Is == Wait::After);
+    return Split ? regionOf(*Split, Place.At, Editor) : std::nullopt;
+  }
+
+  std::optional<size_t> costOfBarrier(const Wait &Candidate) {
+    const bool AtEnd = Candidate.Is == Wait::After;
+    if (!Work.Runs.splitBefore(Candidate.At, AtEnd))
+      return Work.Runs.frequency(Candidate.At) +
+             (Work.provesWholeBlock(Candidate.At, AtEnd) ? 0
+                                                         : size_t(Unproved));
+    if (regionAround(Candidate) &&
+        !(Candidate.Is == Wait::Inside && isa<IfStmt>(Candidate.At.Where)))
+      return SplitsBranch + Work.Runs.frequency(Candidate.At);
+    return std::nullopt;
   }
 
   /// Lower is better; nothing if the threads there cannot all be waited for.
   std::optional<size_t> costOf(const Wait &Candidate) {
     const auto [Known, IsNew] =
         Costs.try_emplace({Candidate.At.key(), Candidate.Is});
-    const Spot At = Candidate.At;
-    if (!IsNew || !Editor.canSurround(*At.Where, *At.Function))
-      return Known->second;
-    if (Candidate.Is == Wait::Inside &&
-        Editor.rangeOf(*assignedValue(*At.Where)).isInvalid())
-      return std::nullopt;
-    // An edit to another function touches kernels that do not have the fault.
-    const bool Foreign = writtenAt(*At.Function) != writtenAt(Function);
-    if (Threads.doubtAbout(*At.Function))
-      return std::nullopt;
-    const bool AtEnd = Candidate.Is == Wait::After;
-    const size_t Penalty =
-        (Foreign ? 1 << 24 : 0) + (Candidate.Is == Wait::Inside ? 1 << 28 : 0);
-    if (WholeBlock && Threads.wholeBlock(At, AtEnd))
-      Known->second = Penalty + Threads.frequency(At);
-    else if (WholeBlock && Candidate.Is == Wait::Before && branchAround(At))
-      Known->second = Penalty + (1 << 26);
-    else if (const auto Present =
-                 WholeBlock ? std::nullopt : Threads.lanes(At, AtEnd))
-      Known->second = Penalty + !Present->wholeWarp();
-    return Known->second;
+    std::optional<size_t> &Cost = Known->second;
+    if (!IsNew || !canWrite(Candidate))
+      return Cost;
+    if (WholeBlock)
+      Cost = costOfBarrier(Candidate);
+    else if (const Lanes *Present = lanesAt(Candidate))
+      Cost = Present->Is != Lanes::WholeWarp;
+    if (Cost && writtenAt(*Candidate.At.Function) != writtenAt(Function))
+      *Cost += InOtherFunction;
+    if (Cost && Candidate.Is == Wait::Inside)
+      *Cost += SplitsStatement;
+    return Cost;
   }
 
   /// The cheapest wait between the two accesses, and of those the latest: it
@@ -154,7 +222,7 @@ private:
     std::pair<size_t, int64_t> BestRank;
     const auto Consider = [&](const Statement &Made, Wait::Kind Is) {
       const Path *Place = Is == Wait::After ? Made.After : Made.When;
-      const Wait Candidate{Spot::of(Made), Is};
+      const Wait Candidate{spotOf(Made), Is};
       if (!Place || !Place->Threads.contains(Fault.By.Thread) ||
           !Place->Threads.contains(Fault.By.Other) ||
           is_contained(ArrayRef(Plan).take_front(Tried), Candidate) ||
@@ -185,94 +253,110 @@ private:
     return Best;
   }
 
-  /// The barrier as this function writes it with a cooperative group, if the
-  /// group is in scope at \p At.
-  std::optional<std::string> groupBarrier(Spot At) {
+  /// As the function writes its barriers, if their group is in scope at \p At.
+  std::string spellBarrier(Spot At) {
     const SourceManager &Sources = Function.getASTContext().getSourceManager();
-    const auto InScope = [&](const Expr *Handle) {
-      const auto *Name =
-          dyn_cast<DeclRefExpr>(Handle->IgnoreUnlessSpelledInSource());
-      const auto *Body = dyn_cast<CompoundStmt>(At.Function->getBody());
-      if (!Name || !Body)
-        return false;
-      return isa<ParmVarDecl>(Name->getDecl()) ||
-             any_of(Body->body(), [&](const Stmt *Each) {
-               const auto *Declaration = dyn_cast<DeclStmt>(Each);
-               return Declaration &&
-                      is_contained(Declaration->decls(), Name->getDecl()) &&
-                      Sources.isBeforeInTranslationUnit(
-                          Each->getBeginLoc(), At.Where->getBeginLoc());
-             });
-    };
-    for (const Retraced &Run : Threads.tracesOf(*At.Function))
-      for (const Sync &Each : Run.Log->Syncs) {
-        const auto *Call = dyn_cast<CallExpr>(Each.At.Where);
-        if (!Each.NeedsAll || !Call || Each.At.Stack->Callee != At.Function ||
-            !Call->getDirectCallee() ||
-            !Call->getDirectCallee()->getIdentifier() ||
-            Call->getDirectCallee()->getName() != "sync")
-          continue;
-        const auto *Member =
-            dyn_cast<MemberExpr>(Call->getCallee()->IgnoreImpCasts());
-        const Expr *Handle = Member                    ? Member->getBase()
-                             : Call->getNumArgs() == 1 ? Call->getArg(0)
-                                                       : nullptr;
-        if (Handle && InScope(Handle) &&
-            Handle->getType().getAsString().find("grid") == std::string::npos &&
-            Editor.rangeOf(*Call).isValid())
-          return Editor.textOf(*Call).str() + ";";
-      }
-    return std::nullopt;
-  }
-
-  std::string spell(const Wait &Planned) {
-    if (WholeBlock)
-      return groupBarrier(Planned.At).value_or("__syncthreads();");
-    const Lanes Present = *Threads.lanes(Planned.At, Planned.Is == Wait::After);
-    return "__syncwarp(" + (Present.wholeWarp() ? "" : Threads.spell(Present)) +
-           ");";
-  }
-
-  Repair write() {
-    llvm::sort(Plan, [](const Wait &A, const Wait &B) {
-      return std::pair(A.At.key(), A.Is) < std::pair(B.At.key(), B.Is);
+    const Stmt *Body = At.Function->getBody();
+    std::string Text = "__syncthreads()";
+    anyPart(Body, [&](const Stmt &Part) {
+      const VarDecl *Group = variableOf(groupOfBarrier(Part));
+      const auto Declares = [&](const Stmt *Each) {
+        return isa<DeclStmt>(Each) &&
+               is_contained(cast<DeclStmt>(Each)->decls(), Group) &&
+               Sources.isBeforeInTranslationUnit(Each->getEndLoc(),
+                                                 At.Where->getBeginLoc());
+      };
+      const bool Fits =
+          Group && isPlainBarrier(Part, *At.Function) &&
+          (isa<ParmVarDecl>(Group) || any_of(statementsOf(*Body), Declares)) &&
+          !declaresNamesake(Body, *Group) && Editor.rangeOf(Part).isValid();
+      if (Fits)
+        Text = Editor.textOf(Part);
+      return Fits;
     });
-    for (const Wait &Planned : Plan)
-      if (WholeBlock &&
-          !Threads.wholeBlock(Planned.At, Planned.Is == Wait::After))
-        return writeInBranch(*branchAround(Planned.At), *Planned.At.Function);
-    bool Splits = false;
-    for (const Wait &Planned : Plan) {
-      const auto &[Where, Owner] = Planned.At;
-      if (Planned.Is == Wait::Inside) {
-        const Expr &Right = *assignedValue(*Where);
-        const std::string Name = Editor.freshName("fetched", *Owner);
-        Editor.insertBefore(*Where, *Owner,
-                            "const auto " + Name + " = " +
-                                Editor.textOf(Right).str() + ";");
-        Editor.replace(Editor.rangeOf(Right), Name);
-        Splits = true;
-      }
-      if (Planned.Is == Wait::After)
-        Editor.insertAfter(*Where, *Owner, spell(Planned));
-      else
-        Editor.insertBefore(*Where, *Owner, spell(Planned));
-    }
-    Repair Result = Repair::none("the race does not show again");
-    Result.Edits = Editor.edits();
-    if (Result.exists())
-      Result.Description =
-          std::string(WholeBlock ? "add a barrier" : "add __syncwarp") +
-          (Splits ? ", with each read split from its write" : "");
-    return Result;
+    return Text + ";";
   }
 
-  const UnitAnalysis &Unit;
+  void write(const Wait &Planned, std::string Text) {
+    const auto &[Where, Owner] = Planned.At;
+    if (isAlsoHostCode(*Owner)) {
+      const std::string Break =
+          "\n" + Editor.indentationAt(Editor.rangeOf(*Where).getBegin()).str();
+      Text = "#ifdef __CUDA_ARCH__" + Break + Text + Break + "#endif";
+    }
+    if (Planned.Is == Wait::Before)
+      return Editor.insertBefore(*Where, *Owner, Text);
+    if (Planned.Is == Wait::After)
+      return Editor.insertAfter(*Where, *Owner, Text);
+    if (const auto *If = dyn_cast<IfStmt>(Where)) {
+      Editor.hoistCondition(*If, *Owner);
+    } else {
+      const Expr &Right = *assignedValue(*Where);
+      const std::string Name = Editor.freshName("fetched", *Owner);
+      Editor.insertBeforeArms(*Where, *Owner,
+                              "const auto " + Name + " = " +
+                                  Editor.textOf(Right).str() + ";");
+      Editor.replace(Editor.rangeOf(Right), Name);
+    }
+    Editor.insertBeforeArms(*Where, *Owner, Text);
+  }
+
+  Expected<std::string> writeWarpWaits() {
+    for (const Wait &Planned : Plan) {
+      if (llvm::Error Obstacle =
+              Work.allowWaitIn(*Planned.At.Function, Divergent::BetweenWarps))
+        return Obstacle;
+      const std::string Mask = Masks.spell(*lanesAt(Planned));
+      write(Planned, "__syncwarp(" + (Mask == FullMask ? "" : Mask) + ");");
+    }
+    return "add __syncwarp";
+  }
+
+  Expected<std::string> writeBarriers() {
+    const SourceManager &Sources = Function.getASTContext().getSourceManager();
+    std::vector<std::pair<SourceRange, BranchSplit>> Splits;
+    const auto SplitAround = [&](const Wait &Planned) {
+      return llvm::find_if(Splits, [&](const auto &Each) {
+        return liesIn(Planned.At.Where->getBeginLoc(), Each.first, Sources);
+      });
+    };
+    for (const Wait &Planned : Plan)
+      if (std::optional<SplitRegion> Region = regionAround(Planned);
+          Region && SplitAround(Planned) == Splits.end())
+        Splits.emplace_back(Region->range(),
+                            BranchSplit(Work, *Planned.At.Function, *Region));
+    for (const Wait &Planned : Plan) {
+      const auto Around = SplitAround(Planned);
+      if (Around != Splits.end() &&
+          (Planned.At.Where->getBeginLoc() != Around->first.getBegin() ||
+           regionAround(Planned))) {
+        Around->second.addBarrier(Planned, spellBarrier(Planned.At));
+        continue;
+      }
+      if (llvm::Error Obstacle =
+              Work.allowWaitIn(*Planned.At.Function, Divergent::No))
+        return Obstacle;
+      if (Around != Splits.end() && Planned.Is == Wait::Inside)
+        return llvm::createStringError(
+            "barriers are needed in a branch and in its condition");
+      Work.requireWholeBlock(Planned.At, Planned.Is == Wait::After);
+      write(Planned, spellBarrier(Planned.At));
+    }
+    for (BranchSplit &Each : llvm::make_second_range(Splits))
+      if (llvm::Error Obstacle = Each.apply())
+        return llvm::createStringError(
+            "the barrier belongs in a branch that cannot be split: " +
+            toString(std::move(Obstacle)));
+    return Splits.empty() ? "add a barrier"
+                          : "split the branch around a barrier";
+  }
+
   const RaceGroup &Group;
   bool WholeBlock;
   const FunctionDecl &Function;
-  SourceEditor Editor;
-  Presence Threads;
+  Draft Work;
+  SourceEditor &Editor;
+  LaneMasks Masks;
   std::set<SourceLocation> Laters, Places;
   std::vector<Wait> Plan;
   std::map<std::pair<Spot::Key, Wait::Kind>, std::optional<size_t>> Costs;

@@ -1,5 +1,6 @@
 #include "rewriters/Wait.h"
 #include "analysis/Syntax.h"
+#include "analysis/models/Intrinsics.h"
 
 using namespace clang;
 
@@ -9,7 +10,44 @@ namespace warptidy {
 /// P + 2 and a wait inside it at P + 3.
 static constexpr unsigned Room = 4;
 
+static bool isThreadBlock(const Expr &Group) {
+  const RecordDecl *Class = Group.getType()->getAsRecordDecl();
+  return Class && isLibraryCode(*Class) && Class->getIdentifier() &&
+         Class->getName() == "thread_block";
+}
+
+const Expr *groupOfBarrier(const Stmt &S) {
+  const FunctionDecl *Callee = calleeOf(S);
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  if (!Call || !Callee || !isLibraryCode(*Callee) || !Callee->getIdentifier() ||
+      Callee->getName() != "sync")
+    return nullptr;
+  const auto *Member =
+      dyn_cast<MemberExpr>(Call->getCallee()->IgnoreImpCasts());
+  const Expr *Group = Member                    ? Member->getBase()
+                      : Call->getNumArgs() == 1 ? Call->getArg(0)
+                                                : nullptr;
+  Group = Group ? Group->IgnoreUnlessSpelledInSource() : nullptr;
+  return Group && isThreadBlock(*Group) ? Group : nullptr;
+}
+
+bool isPlainBarrier(const Stmt &S, const FunctionDecl &Function) {
+  const auto *E = dyn_cast<Expr>(&S);
+  const auto *Call =
+      E ? dyn_cast<CallExpr>(E->IgnoreImplicit()->IgnoreParens()) : nullptr;
+  if (!Call)
+    return false;
+  if (const Intrinsic *Row = findIntrinsic(calleeOf(*Call)))
+    return Row->Does == Intrinsic::Barrier && !Call->getNumArgs();
+  // In another instantiation, a parameter may be a smaller group.
+  const Expr *Group = groupOfBarrier(*Call);
+  return Group && !(Function.isTemplateInstantiation() &&
+                    isa_and_nonnull<ParmVarDecl>(variableOf(Group)));
+}
+
 const Expr *assignedValue(const Stmt &S) {
+  if (const auto *If = dyn_cast<IfStmt>(&S))
+    return If->getCond();
   const auto *E = dyn_cast<Expr>(&S);
   if (!E)
     return nullptr;
@@ -44,8 +82,8 @@ bool isHoisted(const Trace &Log, const Statement &Assignment,
   if (anyPart(Right, [&](const Stmt &Part) { return &Part == Where; }))
     return true;
   // An overloaded operator reads its right side through a reference.
-  return Where == cast<Expr>(Assignment.At.Where)->IgnoreImplicit() &&
-         Right->isGLValue() &&
+  const auto *Whole = dyn_cast<Expr>(Assignment.At.Where);
+  return Whole && Where == Whole->IgnoreImplicit() && Right->isGLValue() &&
          none_of(accessesIn(Log, Assignment), [&](const Access &Write) {
            return Write.Does != Access::Read && Write.Address == Read.Address;
          });
@@ -58,6 +96,8 @@ void makeRoom(Trace &Log) {
   };
   Spread(Log.Accesses);
   Spread(Log.Syncs);
+  Spread(Log.WarpCalls);
+  Spread(Log.Exits);
   Spread(Log.Statements);
   for (Statement &Each : Log.Statements)
     Each.End *= Room;
@@ -67,9 +107,9 @@ void imagine(Trace &Log, const Wait &New, bool WholeBlock) {
   const Value Ballot = Log.Values.symbol({origin::Vote, Log.Values.freshTag()});
   std::vector<std::pair<Access *, unsigned>> Moves;
   for (const Statement &Made : Log.Statements) {
-    if (Spot::of(Made).key() != New.At.key())
+    if (spotOf(Made).key() != New.At.key())
       continue;
-    Sync Added{Made, WholeBlock ? nullptr : Ballot};
+    Sync Added{Made, WholeBlock ? nullptr : Ballot, WholeBlock};
     Added.Position += New.Is == Wait::Before ? 1 : 3;
     if (New.Is == Wait::After) {
       Added.Position = Made.End;

@@ -3,14 +3,15 @@
 #ifndef WARPTIDY_REWRITERS_WAIT_H
 #define WARPTIDY_REWRITERS_WAIT_H
 
-#include "rewriters/Presence.h"
+#include "rewriters/Executions.h"
 
 namespace warptidy {
 
 struct Wait {
   enum Kind : uint8_t {
     Before,
-    /// Between the right side of an assignment and the rest of it.
+    /// Between the right side of an assignment and the rest of it, or between
+    /// the condition of an `if` and its arms.
     Inside,
     After,
   };
@@ -22,7 +23,12 @@ struct Wait {
   }
 };
 
-/// The right side of \p S, if it is an assignment of any kind.
+/// The `block` of `block.sync()` or `sync(block)`; null for any other \p S.
+const clang::Expr *groupOfBarrier(const clang::Stmt &S);
+/// Whether \p S is a statement that only waits for the whole block.
+bool isPlainBarrier(const clang::Stmt &S, const clang::FunctionDecl &Function);
+
+/// The right side of an assignment of any kind, or the condition of an `if`.
 const clang::Expr *assignedValue(const clang::Stmt &S);
 
 /// Whether \p Read would move ahead of a wait inside \p Assignment.

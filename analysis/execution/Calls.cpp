@@ -1,5 +1,6 @@
 // Calls: into the kernel, into functions with a body, and into the models.
 
+#include "analysis/Syntax.h"
 #include "analysis/execution/Execute.h"
 #include "analysis/execution/Executor.h"
 #include "clang/AST/Attr.h"
@@ -80,12 +81,9 @@ void Executor::runBody(Frame &Callee, ArrayRef<Value> Arguments) {
 
   const Stmt *Body = Function.getBody();
   const SourceManager &Sources = M.AST.getSourceManager();
-  const CharSourceRange Extent =
-      Sources.getExpansionRange(Function.getSourceRange());
   for (const ParseError &Error : Errors)
-    if (!isLibraryCode(Function) && Error.Loc.isValid() && Extent.isValid() &&
-        Sources.isPointWithin(Sources.getExpansionLoc(Error.Loc),
-                              Extent.getBegin(), Extent.getEnd())) {
+    if (!isLibraryCode(Function) &&
+        liesIn(Error.Loc, Function.getSourceRange(), Sources)) {
       const NullStmt At(Error.Loc);
       M.fallShort(&At, Error.Message);
       Callee.Errors.push_back(&Error);

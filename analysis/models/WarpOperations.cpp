@@ -14,8 +14,8 @@ WarpCall *DeviceModel::meet(WarpCall::Kind Does, Value Mask, StringRef Name,
     return nullptr;
   if (Mask)
     Mask = Values.convert(Mask, UInt32);
-  // Lanes that meet for a shuffle or a vote have made their earlier accesses.
-  if (Mask)
+  // A shuffle or a vote makes lanes meet, and orders no memory.
+  if (Mask && Does == WarpCall::Meet)
     M.warpBarrier(Where, Mask);
   return &M.Log.WarpCalls.emplace_back(WarpCall{
       M.event(Where), Does, Mask, nullptr, Name, M.LibraryCall != nullptr});

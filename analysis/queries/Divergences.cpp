@@ -2,6 +2,7 @@
 
 #include "analysis/queries/WitnessSearch.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -10,59 +11,94 @@ namespace warptidy {
 /// Paths that are tried for one barrier in the source.
 static constexpr unsigned MaxAttempts = 24;
 
-/// A write to shared memory that the absent thread would have made, to a place
-/// that a remaining thread reads and nobody else writes.
-static const Access *workLeftUndone(Trace &Log, Model &Run, const Path &Split,
-                                    unsigned Absent) {
-  const auto Touches = [&](const Access &Made, int64_t Address) {
+/// The addresses that are read in \p Run, and that nobody writes.
+static DenseSet<int64_t> unwrittenCells(const Trace &Log, Model &Run,
+                                        const MemoryObject &Array) {
+  DenseSet<int64_t> Read, Written;
+  DenseSet<std::tuple<Value, const Path *, unsigned>> Seen;
+  for (const Access &Made : Log.Accesses) {
+    const bool Reads = Made.Does == Access::Read;
+    if (Made.Object != &Array ||
+        !Seen.insert({Made.Address, Made.When, Reads}).second)
+      continue;
+    // A write whose place is not known may be the one that fills a cell.
+    if (!Reads && (Made.Address->From & origin::Opaque))
+      return {};
+    if (Reads && Made.Address->VariesBy)
+      continue;
     const auto Addresses = Run.evaluateAll(Made.Address);
     for (const unsigned Thread : Made.When->Threads)
-      if (Addresses[Thread] == Address && reaches(Run, *Made.When, Thread))
-        return true;
-    return false;
-  };
-  unsigned Tried = 0;
+      if (reaches(Run, *Made.When, Thread))
+        for (unsigned Byte = 0; Byte < (Reads ? 1 : Made.Size); ++Byte)
+          (Reads ? Read : Written).insert(Addresses[Thread] + Byte);
+  }
+  set_subtract(Read, Written);
+  return Read;
+}
+
+/// Finds a write to shared memory that an absent thread would have made, to a
+/// cell that is read and that nobody else writes, and makes that thread the
+/// witness's.
+static void findWorkLeftUndone(Trace &Log, Model &Run, Divergence &Fault) {
+  const Path &Split = *Fault.Split;
+  SmallVector<unsigned> Absent{Fault.By.Other};
+  for (const unsigned Thread : Split.Parent->Threads)
+    if (reaches(Run, *Split.Parent, Thread) &&
+        !Run.evaluate(Split.Condition, Thread))
+      Absent.push_back(Thread);
+  DenseMap<const MemoryObject *, DenseSet<int64_t>> Unwritten;
   for (const Access &Write : Log.Accesses) {
     if (Write.Does != Access::Write || Write.Object->Where != Space::Shared ||
-        Write.Address->Uniform || !Write.When->descendsFrom(&Split) ||
-        !all_of(Write.When->steps(), [&](const Path *Step) {
-          return Step->Depth <= Split.Depth ||
-                 Run.evaluate(Step->Condition, Absent);
-        }))
+        !Write.When->descendsFrom(&Split))
       continue;
-    const int64_t Address = Run.evaluate(Write.Address, Absent);
-    const auto Any = [&](bool Reads) {
-      return any_of(Log.Accesses, [&](const Access &Made) {
-        return Made.Object == Write.Object &&
-               (Made.Does == Access::Read) == Reads && Touches(Made, Address);
-      });
-    };
-    if (Any(true) && !Any(false))
-      return &Write;
-    if (++Tried == 8)
-      break;
+    const auto [Cells, IsNew] = Unwritten.try_emplace(Write.Object);
+    if (IsNew)
+      Cells->second = unwrittenCells(Log, Run, *Write.Object);
+    if (Cells->second.empty())
+      continue;
+    for (const unsigned Thread : Absent)
+      if (Cells->second.contains(Run.evaluate(Write.Address, Thread)) &&
+          all_of(Write.When->steps(), [&](const Path *Step) {
+            return Step->Cause == Split.Cause ||
+                   Run.evaluate(Step->Condition, Thread);
+          })) {
+        Fault.Undone = &Write;
+        Fault.By.Other = Thread;
+        return;
+      }
   }
-  return nullptr;
 }
 
 static void classify(Trace &Log, Model &Run, Divergence &Fault) {
+  findWorkLeftUndone(Log, Run, Fault);
   const unsigned Present = Fault.By.Thread, Absent = Fault.By.Other;
-  const bool SplitsWarp = Fault.Barrier->When->Threads.lanes(warpOf(Absent));
   const unsigned Position = Fault.Barrier->Position;
   for (const Event &Exit : Log.Exits)
     if (Exit.Position < Position && reaches(Run, *Exit.When, Absent)) {
-      const Access *Undone = workLeftUndone(Log, Run, *Fault.Split, Absent);
-      Fault.Is = Undone ? Divergence::LeftWork : Divergence::Returned;
-      Fault.Related = Undone ? Undone : &Exit;
+      Fault.Is = Divergence::Returned;
+      Fault.Related = &Exit;
       return;
     }
-  for (const Sync &Other : Log.Syncs)
-    if (!Other.Supposed && reaches(Run, *Other.When, Absent) &&
-        (!Other.Mask || SplitsWarp) &&
-        (Other.Position > Position || !reaches(Run, *Other.When, Present))) {
+  const auto Consider = [&](const Event &Other) {
+    if (reaches(Run, *Other.When, Absent) &&
+        (Other.Position > Position || !reaches(Run, *Other.When, Present)) &&
+        (!Fault.Related || Other.Position < Fault.Related->Position)) {
       Fault.Is = Divergence::WaitsElsewhere;
       Fault.Related = &Other;
-      return;
+      return true;
+    }
+    return false;
+  };
+  const bool SplitsWarp = Fault.Barrier->When->Threads.lanes(warpOf(Absent));
+  for (const Sync &Other : Log.Syncs)
+    if (!Other.Supposed && (!Other.Mask || SplitsWarp) && Consider(Other)) {
+      Fault.WaitsAtBarrier = Other.NeedsAll;
+      break;
+    }
+  for (const WarpCall &Other : Log.WarpCalls)
+    if (Other.Mask && SplitsWarp && Consider(Other)) {
+      Fault.WaitsAtBarrier = false;
+      break;
     }
 }
 

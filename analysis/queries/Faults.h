@@ -37,10 +37,8 @@ struct Race {
 /// The witness's Thread reaches the barrier, and Other does not.
 struct Divergence {
   enum Kind : uint8_t {
-    /// The other thread has returned, and nothing depended on it.
+    /// The other thread has returned.
     Returned,
-    /// It has returned without writing shared memory that is then read.
-    LeftWork,
     /// It goes past, and waits nowhere afterwards.
     Skips,
     /// It waits at another barrier, or for its warp.
@@ -51,8 +49,12 @@ struct Divergence {
   /// The condition on which the two part.
   const Path *Split;
   Witness By;
-  /// The return, the write left undone, or the other wait.
+  /// The return, or the other wait.
   const Event *Related;
+  /// A write to shared memory that it leaves out, to a cell that is then read.
+  const Access *Undone = nullptr;
+  /// The other wait is one for the whole block.
+  bool WaitsAtBarrier = false;
 };
 
 struct BadShift {

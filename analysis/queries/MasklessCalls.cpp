@@ -30,6 +30,12 @@ public:
     return DynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
+  bool TraverseLambdaExpr(LambdaExpr *Lambda) override {
+    const llvm::SaveAndRestore<const FunctionDecl *> Inside(
+        Function, Lambda->getCallOperator());
+    return DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+  }
+
   bool VisitCallExpr(CallExpr *Call) override {
     const Intrinsic *Row = masklessIntrinsic(Call->getDirectCallee());
     // A plain `any` in a template may yet find a function of the user's.
@@ -66,10 +72,19 @@ private:
 
 } // namespace
 
-std::vector<MasklessCall> findMasklessCalls(ASTContext &AST) {
+std::vector<std::vector<MasklessCall>> findMasklessCalls(ASTContext &AST) {
   MasklessFinder Finder;
   traverseUserCode(AST, Finder);
-  return std::move(Finder.Found);
+  // A template's pattern speaks only for the calls that no instantiation has.
+  llvm::MapVector<const FunctionDecl *, std::vector<MasklessCall>> ByFunction;
+  llvm::DenseSet<SourceLocation> Seen;
+  for (const bool InPattern : {false, true})
+    for (MasklessCall &Call : Finder.Found)
+      if (Call.Function->isDependentContext() == InPattern &&
+          Seen.insert(Call.Where->getBeginLoc()).second)
+        ByFunction[Call.Function].push_back(std::move(Call));
+  const auto Lists = llvm::make_second_range(ByFunction);
+  return {Lists.begin(), Lists.end()};
 }
 
 } // namespace warptidy

@@ -17,7 +17,9 @@ struct MasklessCall {
   std::string Name, Successor;
 };
 
-std::vector<MasklessCall> findMasklessCalls(clang::ASTContext &AST);
+/// A list for each function in the source, from one of its instantiations.
+std::vector<std::vector<MasklessCall>>
+findMasklessCalls(clang::ASTContext &AST);
 
 } // namespace warptidy
 

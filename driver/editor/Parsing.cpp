@@ -7,6 +7,7 @@
 #include "driver/parse/Abridging.h"
 #include "driver/parse/Chevrons.h"
 #include "driver/parse/Invocation.h"
+#include "driver/parse/OtherFiles.h"
 #include "clang/Frontend/ChainedDiagnosticConsumer.h"
 #include <mutex>
 
@@ -91,6 +92,7 @@ public:
 
   const UnitFacts &facts() override {
     const SourceManager &Sources = LentCompiler->getSourceManager();
+    Facts.IsInOtherFiles = searchOfOtherFiles(Sources);
     Facts.Errors.clear();
     for (const StoredError &Error : Errors)
       if (const OptionalFileEntryRef Entry =

@@ -27,8 +27,13 @@ public:
   /// Whether anything was repaired. Notes in \p Findings why others were not.
   Expected<bool> run(MutableArrayRef<ReportedFinding> Findings,
                      bool AllowUnsafe) {
-    if (Error Failure = attempt(choose(Findings, AllowUnsafe)))
-      return Failure;
+    // One that was passed over gets its turn if what stood in its way fails.
+    std::vector<Candidate> Pending = candidates(Findings, AllowUnsafe);
+    for (std::vector<Candidate> Batch; !(Batch = takeBatch(Pending)).empty();)
+      if (Error Failure = attempt(Batch))
+        return Failure;
+    for (const Candidate &Next : Pending)
+      refuse(Next, "it overlaps another edit");
     Current.Texts = std::move(Texts);
     for (auto &[Index, Result] : Results)
       Current.Results[Index] = std::move(Result);
@@ -36,25 +41,30 @@ public:
   }
 
 private:
-  std::vector<Candidate> choose(MutableArrayRef<ReportedFinding> Findings,
-                                bool AllowUnsafe) {
+  std::vector<Candidate> candidates(MutableArrayRef<ReportedFinding> Findings,
+                                    bool AllowUnsafe) {
     std::map<std::vector<Edit>, Candidate> ByEdits;
     for (ReportedFinding &Found : Findings)
       if (Found.Fix.exists() && (Found.Fix.Safe || AllowUnsafe))
         ByEdits[Found.Fix.Edits].push_back(&Found);
 
-    std::vector<Candidate> Chosen;
-    Patch Together;
-    for (const Candidate &Next : make_second_range(ByEdits)) {
-      const ReportedRepair &Fix = Next.front()->Fix;
-      if (Error Obstacle = load(Fix))
+    std::vector<Candidate> Usable;
+    for (const Candidate &Next : make_second_range(ByEdits))
+      if (Error Obstacle = load(Next.front()->Fix))
         refuse(Next, toString(std::move(Obstacle)));
-      else if (!Together.add(Fix))
-        refuse(Next, "it overlaps another edit");
       else
-        Chosen.push_back(Next);
-    }
-    return Chosen;
+        Usable.push_back(Next);
+    return Usable;
+  }
+
+  /// Takes from \p Pending those that go with each other and with what is kept.
+  std::vector<Candidate> takeBatch(std::vector<Candidate> &Pending) const {
+    std::vector<Candidate> Batch;
+    Patch Together = Kept;
+    for (Candidate &Next : std::exchange(Pending, {}))
+      (Together.add(Next.front()->Fix) ? Batch : Pending)
+          .push_back(std::move(Next));
+    return Batch;
   }
 
   Error load(const ReportedRepair &Fix) {

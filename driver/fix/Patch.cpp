@@ -30,7 +30,10 @@ bool Patch::add(const ReportedRepair &Fix) {
   erase_if(NewSupport, [&](const Edit &E) { return Support.contains(E); });
   const ArrayRef<Edit> NewEdits =
       Repairs.contains(Fix.Edits) ? ArrayRef<Edit>() : ArrayRef(Fix.Edits);
-  if (overlapsItself(to_vector(concat<const Edit>(NewSupport, NewEdits))))
+  if (overlapsItself(to_vector(concat<const Edit>(NewSupport, NewEdits))) ||
+      (!NewEdits.empty() && any_of(Grounds, [&](const Territory &Old) {
+        return Old.conflictsWith(Fix.Ground);
+      })))
     return false;
 
   const auto Clashes = [&](const Edit &New, bool IsSupport) {
@@ -50,6 +53,8 @@ bool Patch::add(const ReportedRepair &Fix) {
   for (const Edit &Change : NewEdits)
     insert(Change);
   Repairs.insert(Fix.Edits);
+  if (!Fix.Ground.Functions.empty())
+    Grounds.push_back(Fix.Ground);
   return true;
 }
 

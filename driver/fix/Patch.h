@@ -10,8 +10,8 @@ namespace warptidy {
 
 class Patch {
 public:
-  /// Adds all of \p Fix, or nothing if it touches a repair that is here. A
-  /// repair or a Support edit that is here already counts as added.
+  /// Adds all of \p Fix, or nothing if it conflicts with a repair that is here.
+  /// A repair or a Support edit that is here already counts as added.
   bool add(const ReportedRepair &Fix);
 
   std::string apply(const std::string &File, llvm::StringRef Text) const;
@@ -27,6 +27,7 @@ private:
   std::map<std::string, std::vector<Edit>> Edits;
   std::set<std::vector<Edit>> Repairs;
   std::set<Edit> Support;
+  std::vector<Territory> Grounds;
 };
 
 } // namespace warptidy

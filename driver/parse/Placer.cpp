@@ -59,13 +59,14 @@ bool Placer::addEdits(ArrayRef<FixItHint> Hints, std::vector<Edit> &Edits) {
 }
 
 ReportedFinding Placer::place(StringRef Check, const Finding &Found) {
-  ReportedFinding Placed{Check.str(),
-                         Found.Harm,
-                         place(Found.Loc),
-                         Found.Function,
-                         Found.Message,
-                         macroNotes(Found.Loc),
-                         {{}, {}, Found.Fix.Description, Found.Fix.Safe}};
+  ReportedFinding Placed{
+      Check.str(),
+      Found.Harm,
+      place(Found.Loc),
+      Found.Function,
+      Found.Message,
+      macroNotes(Found.Loc),
+      {{}, {}, Found.Fix.Description, Found.Fix.Safe, Found.Fix.Ground}};
   Placed.Claims = Found.Claims;
   for (const SourceRange Site : Found.Sites)
     Placed.Sites.emplace_back(place(Site.getBegin()), place(Site.getEnd()));

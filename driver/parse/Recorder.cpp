@@ -1,6 +1,7 @@
 #include "driver/parse/Recorder.h"
 #include "analysis/SourceScan.h"
 #include "driver/parse/Invocation.h"
+#include "driver/parse/OtherFiles.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -43,6 +44,7 @@ private:
 void Recorder::watch(Preprocessor &PP) {
   SM = &PP.getSourceManager();
   Places.emplace(*SM, PP.getLangOpts());
+  Facts.IsInOtherFiles = searchOfOtherFiles(*SM);
   PP.addPPCallbacks(std::make_unique<Watcher>(*this));
 }
 

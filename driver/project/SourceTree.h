@@ -38,6 +38,11 @@ public:
   /// cannot be listed stands for its files.
   std::vector<std::string> sourcesIn(const std::string &Folder);
 
+  /// The same for the whole project that holds \p File.
+  std::vector<std::string> sourcesAround(const std::string &File) {
+    return sourcesIn(foldersAround(File).back());
+  }
+
   const SourceScan &scan(const std::string &File);
   const std::vector<ResolvedInclude> &includesOf(const std::string &File);
   /// \p File and every file of the project that it includes, however deeply.

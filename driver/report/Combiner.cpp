@@ -24,10 +24,14 @@ void Combiner::add(const ReportedFinding &Found) {
   if (Known.Fix.Edits != Found.Fix.Edits ||
       Known.Fix.Support != Found.Fix.Support)
     Disputed.insert(Key);
-  const bool Safe = Known.Fix.Safe && Found.Fix.Safe;
+  // Its description says what it assumes.
+  ReportedRepair Warier = Found.Fix.Safe ? Known.Fix : Found.Fix;
+  Warier.Ground.Functions.merge(std::set(Known.Fix.Ground.Functions));
+  Warier.Ground.Functions.merge(std::set(Found.Fix.Ground.Functions));
   if (rankOf(Found) < rankOf(Known))
     Known = Found;
-  Known.Fix.Safe = Safe;
+  if (Warier.exists())
+    Known.Fix = std::move(Warier);
   if (Disputed.contains(Key))
     Known.Fix.withdraw("the files that use this code need different repairs");
 }

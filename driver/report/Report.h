@@ -51,11 +51,13 @@ struct ReportedRepair {
   std::vector<Edit> Edits, Support;
   std::string Description;
   bool Safe = true;
+  Territory Ground = {};
 
   bool exists() const { return !Edits.empty(); }
   void withdraw(std::string Why) { *this = {{}, {}, std::move(Why)}; }
   static auto fields(auto &Self) {
-    return std::tie(Self.Edits, Self.Support, Self.Description, Self.Safe);
+    return std::tie(Self.Edits, Self.Support, Self.Description, Self.Safe,
+                    Self.Ground);
   }
 };
 

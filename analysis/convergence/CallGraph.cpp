@@ -1,0 +1,200 @@
+#include "analysis/convergence/CallGraph.h"
+#include "analysis/FileKind.h"
+#include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
+#include "analysis/convergence/SourceWords.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace warptidy {
+
+class CallGraph::Builder : public DynamicRecursiveASTVisitor {
+public:
+  explicit Builder(CallGraph &Graph)
+      : Graph(Graph), Sources(Graph.AST.getSourceManager()) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool VisitNamedDecl(NamedDecl *Declared) override {
+    Graph.Explained.insert(Sources.getSpellingLoc(Declared->getLocation()));
+    if (const auto *Function = dyn_cast<FunctionDecl>(Declared))
+      addFunction(*Function);
+    else if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+             Variable && !Variable->isLocalVarDecl() &&
+             !isa<ParmVarDecl>(Variable))
+      scan(Variable->getInit(), nullptr);
+    return true;
+  }
+
+private:
+  void addFunction(const FunctionDecl &Function) {
+    if (Function.isDependentContext() ||
+        !Function.doesThisDeclarationHaveABody() ||
+        !Scanned.insert(&Function).second)
+      return;
+    Graph.Nodes[writtenAt(Function)].Instances.push_back(&Function);
+    scan(Function.getBody(), &Function);
+  }
+
+  void addLambda(const LambdaExpr &Lambda, const FunctionDecl *Within) {
+    for (const Expr *Capture : Lambda.capture_inits())
+      scan(Capture, Within);
+    addFunction(*Lambda.getCallOperator());
+    if (const FunctionTemplateDecl *Generic = Lambda.getDependentCallOperator())
+      for (const FunctionDecl *Instance : Generic->specializations())
+        addFunction(*Instance);
+  }
+
+  void addName(const Expr &Name, const ValueDecl &Named, SourceLocation Loc) {
+    Graph.Explained.insert(Sources.getSpellingLoc(Loc));
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Named);
+        Function && !Callees.erase(&Name))
+      Graph.Nodes[writtenAt(*Function)].Known = Callers::Indirect;
+  }
+
+  void scan(const Stmt *S, const FunctionDecl *Within) {
+    if (!S)
+      return;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      return addLambda(*Lambda, Within);
+    if (const auto *Call = dyn_cast<CallExpr>(S);
+        Call && Within && Call->getDirectCallee()) {
+      Graph.Nodes[writtenAt(*Call->getDirectCallee())].Calls.push_back(
+          {Call, Within});
+      Callees.insert(Call->getCallee()->IgnoreParenImpCasts());
+    } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+      addName(*Name, *Name->getDecl(), Name->getLocation());
+    } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+      addName(*Member, *Member->getMemberDecl(), Member->getMemberLoc());
+    }
+    for (const Stmt *Child : S->children())
+      scan(Child, Within);
+  }
+
+  CallGraph &Graph;
+  const SourceManager &Sources;
+  llvm::DenseSet<const FunctionDecl *> Scanned;
+  llvm::DenseSet<const Expr *> Callees;
+};
+
+CallGraph::CallGraph(ASTContext &AST, const UnitFacts &Facts)
+    : AST(AST), Facts(Facts) {
+  Builder Visitor(*this);
+  traverseUserCode(AST, Visitor);
+}
+
+const CallGraph::Node &CallGraph::nodeOf(const FunctionDecl &Function) const {
+  static const Node Unused;
+  const auto Found = Nodes.find(writtenAt(Function));
+  return Found == Nodes.end() ? Unused : Found->second;
+}
+
+ArrayRef<Spot> CallGraph::callsOf(const FunctionDecl &Function) const {
+  return nodeOf(Function).Calls;
+}
+
+/// A call under a false `#if`, in an unused macro or in a template that nothing
+/// instantiates is in the text but not in the tree.
+bool CallGraph::hasUnexplainedMention(StringRef Name) const {
+  const SourceManager &Sources = AST.getSourceManager();
+  for (unsigned Index = 1; Index < Sources.local_sloc_entry_size(); ++Index) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()) ||
+        !Entry.getFile().getContentCache().OrigEntry)
+      continue;
+    const FileID File = Sources.getFileID(
+        SourceLocation::getFromRawEncoding(Entry.getOffset()));
+    // A header with a guard is entered again, and then holds nothing.
+    if (File != Sources.translateFile(
+                    *Entry.getFile().getContentCache().OrigEntry) ||
+        !Sources.getBufferData(File).contains(Name))
+      continue;
+    for (const Token &Each : tokensOf({Sources.getLocForStartOfFile(File),
+                                       Sources.getLocForEndOfFile(File)},
+                                      AST))
+      if (wordOf(Each) == Name && !Explained.contains(Each.getLocation()))
+        return true;
+  }
+  return false;
+}
+
+Callers CallGraph::searchOtherFiles(const FunctionDecl &Function) const {
+  const SourceManager &Sources = AST.getSourceManager();
+  const auto FileOf = [&](const Decl *Declared) {
+    return Sources.getFilename(Sources.getFileLoc(Declared->getLocation()));
+  };
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const bool IsPrivate =
+      all_of((Pattern ? Pattern : &Function)->redecls(), [&](const Decl *Each) {
+        return Sources.isInMainFile(Sources.getFileLoc(Each->getLocation())) &&
+               kindOf(FileOf(Each)) != FileKind::Header;
+      });
+  const bool IsKernel = Function.hasAttr<CUDAGlobalAttr>();
+  const bool Links = Function.isExternallyVisible() &&
+                     (IsKernel || !(Function.isInlined() || Pattern));
+  if (!Facts.IsInOtherFiles) {
+    const bool LinksDeviceCode =
+        AST.getLangOpts().GPURelocatableDeviceCode ||
+        AST.Idents.get("__CUDACC_RDC__").hasMacroDefinition();
+    return IsPrivate && !(Links && (IsKernel || LinksDeviceCode))
+               ? Callers::Seen
+               : Callers::Unknown;
+  }
+  if (!Facts.IsInOtherFiles(Function.getName()))
+    return Callers::Seen;
+  // The other file means a function of its own, unless it includes this one.
+  return IsPrivate && !Links &&
+                 !Facts.IsInOtherFiles(
+                     llvm::sys::path::filename(FileOf(&Function)))
+             ? Callers::Seen
+             : Callers::Elsewhere;
+}
+
+Callers CallGraph::callersOf(const FunctionDecl &Function) {
+  std::optional<Callers> &Known = Nodes[writtenAt(Function)].Known;
+  if (Known)
+    return *Known;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  if (Method && Method->isVirtual())
+    Known = Callers::Indirect;
+  else if (!Function.getIdentifier())
+    Known = Callers::Unknown;
+  else if (hasUnexplainedMention(Function.getName()))
+    Known = Callers::Elsewhere;
+  else
+    Known = searchOtherFiles(Function);
+  return *Known;
+}
+
+std::vector<const FunctionDecl *>
+CallGraph::withCallers(const FunctionDecl &Function) const {
+  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>> All;
+  All.insert(&Function);
+  for (size_t Index = 0; Index < All.size(); ++Index) {
+    const Node &Next = nodeOf(*All[Index]);
+    All.insert_range(Next.Instances);
+    if (!All[Index]->hasAttr<CUDAGlobalAttr>())
+      for (const Spot &Call : Next.Calls)
+        if (runsOnDevice(*Call.Function))
+          All.insert(Call.Function);
+  }
+  return All.takeVector();
+}
+
+SmallVector<Spot> CallGraph::instancesOf(Spot Statement) const {
+  SmallVector<Spot> All{Statement};
+  for (const FunctionDecl *Instance : nodeOf(*Statement.Function).Instances)
+    if (Instance != Statement.Function)
+      anyPart(Instance->getBody(), [&](const Stmt &Part) {
+        const Spot Twin{&Part, Instance};
+        if (Twin.key() == Statement.key())
+          All.push_back(Twin);
+        return Twin.key() == Statement.key();
+      });
+  return All;
+}
+
+} // namespace warptidy

@@ -1,0 +1,30 @@
+// What the text of a function says that its syntax tree does not: the code that
+// another build, or another instantiation, would compile.
+
+#ifndef WARPTIDY_ANALYSIS_CONVERGENCE_SOURCEWORDS_H
+#define WARPTIDY_ANALYSIS_CONVERGENCE_SOURCEWORDS_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace warptidy {
+
+/// The tokens as written, before any preprocessing.
+std::vector<clang::Token> tokensOf(clang::SourceRange Range,
+                                   const clang::ASTContext &AST);
+/// Empty unless it is an identifier or a keyword.
+llvm::StringRef wordOf(const clang::Token &Raw);
+
+/// The text under `#if` and `if constexpr` in one function.
+struct ConditionalText {
+  explicit ConditionalText(const clang::FunctionDecl &Function);
+
+  llvm::StringSet<> Words;
+  /// It may change which threads reach the code around it.
+  bool Branches = false;
+};
+
+} // namespace warptidy
+
+#endif

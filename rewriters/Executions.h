@@ -1,0 +1,48 @@
+// What the engine's runs show of a function's statements. That finds where a
+// wait is needed and what is visibly wrong. It proves nothing right.
+
+#ifndef WARPTIDY_REWRITERS_EXECUTIONS_H
+#define WARPTIDY_REWRITERS_EXECUTIONS_H
+
+#include "analysis/UnitAnalysis.h"
+
+namespace warptidy {
+
+inline Spot spotOf(const Event &Made) {
+  return {Made.At.Where, Made.At.Stack->Callee};
+}
+
+/// The outermost condition of \p Place on which threads differ, if any.
+const Path *firstSplit(const Path *Place);
+
+class Executions {
+public:
+  explicit Executions(const UnitAnalysis &Unit) : Unit(Unit) {}
+
+  /// Of the runs that enter \p Function.
+  std::vector<Retraced> &tracesOf(const clang::FunctionDecl &Function);
+  /// Why the traces do not show all of \p Function, if they do not.
+  std::optional<std::string> doubtAbout(const clang::FunctionDecl &Function);
+
+  /// A condition that keeps some threads from \p Statement, or from its end;
+  /// null if the whole block came in every run.
+  const Path *splitBefore(Spot Statement, bool AtEnd = false);
+  /// How often it runs, over all traces.
+  size_t frequency(Spot Statement) { return of(Statement).size(); }
+
+private:
+  struct Function {
+    std::vector<Retraced> Traces;
+    std::map<Spot::Key, std::vector<const Statement *>> Statements;
+  };
+
+  Function &functionOf(const clang::FunctionDecl &Declaration);
+  llvm::ArrayRef<const Statement *> of(Spot Statement);
+
+  const UnitAnalysis &Unit;
+  std::map<clang::SourceLocation, Function> Functions;
+};
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,108 @@
+#include "rewriters/Hoisting.h"
+#include "rewriters/Purity.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace warptidy {
+
+static bool isInert(const VarDecl &Variable) {
+  const Expr *Init = Variable.getInit();
+  const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Init);
+  return !Init || !Variable.hasLocalStorage() || Variable.isConstexpr() ||
+         (Construction && Construction->getConstructor()->isTrivial() &&
+          !Construction->getNumArgs()) ||
+         (!Variable.getType()->isReferenceType() && isSpeculatable(Init));
+}
+
+/// The type's name, if `Name()` makes a value of it at no cost.
+static std::string plainTypeName(const VarDecl &Variable,
+                                 const SourceEditor &Editor) {
+  const ASTContext &AST = Variable.getASTContext();
+  const QualType Type = Variable.getType();
+  const TypeLoc Written =
+      Variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+  if (!Type.isTrivialType(AST) || Type->isArrayType() ||
+      Type.isVolatileQualified() ||
+      !(Written.getAs<TagTypeLoc>() || Written.getAs<TypedefTypeLoc>() ||
+        Written.getAs<SubstTemplateTypeParmTypeLoc>()) ||
+      Written.getBeginLoc() != Written.getEndLoc())
+    return "";
+  return Editor.textOf(Written.getSourceRange()).str();
+}
+
+/// What gives the initializer's value under \p Guard, and else a harmless one.
+static std::optional<std::string> guarded(const VarDecl &Variable,
+                                          const std::string &Guard,
+                                          bool InTemplate,
+                                          SourceEditor &Editor) {
+  const Expr &Init = *Variable.getInit();
+  const QualType Type = Variable.getType();
+  const QualType Given = Init.IgnoreUnlessSpelledInSource()->getType();
+  if (Variable.getInitStyle() != VarDecl::CInit ||
+      isa<InitListExpr>(Init.IgnoreImplicit()) || Type->isReferenceType() ||
+      Editor.rangeOf(Init).isInvalid())
+    return std::nullopt;
+  const StringRef Text = Editor.textOf(Init);
+  const std::string Name = plainTypeName(Variable, Editor);
+  const bool IsPlain = (Type->isArithmeticType() || Type->isPointerType()) &&
+                       !Type->isEnumeralType() &&
+                       (Given->isScalarType() || Given->isArrayType());
+  if (!Name.empty() && (!IsPlain || InTemplate))
+    return formatv("{0} ? {1}({2}) : {1}()", Guard, Name, Text);
+  // Beside a 0, a narrow type would be deduced as `int`.
+  const ASTContext &AST = Variable.getASTContext();
+  if (!IsPlain || (Type->getContainedAutoType() &&
+                   (InTemplate || AST.isPromotableIntegerType(Type))))
+    return std::nullopt;
+  return formatv("{0} ? ({1}) : {2}", Guard, Text,
+                 Type->isPointerType() ? "nullptr" : "0");
+}
+
+/// The same text must serve each instantiation.
+static Expected<std::string> declareInstance(Spot At, const std::string &Guard,
+                                             SourceEditor &Editor) {
+  const auto &Declaration = *cast<DeclStmt>(At.Where);
+  std::string Text;
+  SourceLocation Done = Editor.rangeOf(Declaration).getBegin();
+  for (const Decl *Each : Declaration.decls()) {
+    const auto *Variable = dyn_cast<VarDecl>(Each);
+    if (!Variable)
+      continue;
+    const auto Refuse = [&](StringRef Why) {
+      return llvm::createStringError("'" + Variable->getNameAsString() + "' " +
+                                     Why);
+    };
+    if (Variable->hasLocalStorage() && Variable->getType().isDestructedType())
+      return Refuse("has a destructor, which must run after the barrier");
+    if (isInert(*Variable))
+      continue;
+    const std::optional<std::string> Init = guarded(
+        *Variable, Guard, At.Function->isTemplateInstantiation(), Editor);
+    if (!Init)
+      return Refuse("may be used past the barrier, and cannot be left unset");
+    const CharSourceRange Range = Editor.rangeOf(*Variable->getInit());
+    Text += Editor.between(Done, Range.getBegin()).str() + *Init;
+    Done = Range.getEnd();
+  }
+  return Text + Editor.between(Done, Editor.endOf(Declaration)).str();
+}
+
+Expected<std::string> declareForAll(Spot Declaration, const std::string &Guard,
+                                    Draft &Work) {
+  std::set<std::string> Texts;
+  for (const Spot &Instance : Work.Code.Calls.instancesOf(Declaration)) {
+    Expected<std::string> Text = declareInstance(Instance, Guard, Work.Editor);
+    if (!Text)
+      return Text;
+    Texts.insert(std::move(*Text));
+  }
+  if (Texts.size() > 1)
+    return llvm::createStringError("a variable that is used past the barrier "
+                                   "differs between instantiations");
+  return *Texts.begin();
+}
+
+} // namespace warptidy
