@@ -1,8 +1,10 @@
 #include "analysis/StandIns.h"
 #include "analysis/Syntax.h"
+#include "clang/Parse/Parser.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateDeduction.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -72,6 +74,20 @@ std::optional<StandIn> instantiateStandIn(Sema &Semantics,
   Diagnostics.setSuppressAllDiagnostics(true);
   const llvm::scope_exit Restore(
       [&] { Diagnostics.setSuppressAllDiagnostics(WasSilent); });
+
+  // Sema instantiates in the unit's scope, and declares there the builtins that
+  // it needs. It lets go of that scope at the unit's end, and clangd has also
+  // destroyed the parser that owned it.
+  std::optional<Parser> ScopeOwner;
+  if (!Semantics.getCurScope()) {
+    ScopeOwner.emplace(Semantics.getPreprocessor(), Semantics,
+                       /*SkipFunctionBodies=*/false);
+    ScopeOwner->EnterScope(Scope::DeclScope);
+    Semantics.getCurScope()->setEntity(
+        Semantics.Context.getTranslationUnitDecl());
+  }
+  const llvm::SaveAndRestore Reopened(Semantics.TUScope,
+                                      Semantics.getCurScope());
 
   const ASTContext &AST = Semantics.Context;
   const FunctionDecl *Pattern = Template.getTemplatedDecl();
