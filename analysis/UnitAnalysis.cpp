@@ -2,6 +2,7 @@
 #include "analysis/StandIns.h"
 #include "analysis/Stopwatch.h"
 #include "analysis/Syntax.h"
+#include "analysis/UnreadCode.h"
 #include "analysis/UserCode.h"
 #include "analysis/execution/Execute.h"
 #include "analysis/launches/ShapeGuess.h"
@@ -152,12 +153,19 @@ void UnitAnalysis::analyseKernel(FunctionDecl &Written,
 
   const std::optional<StandIn> MadeUp =
       standInFor(Written, Instances, Semantics);
-  if (MadeUp) {
+  if (MadeUp)
     Instances = MadeUp->Function;
+  for (const FunctionDecl *Kernel : Instances)
+    if (const std::string Why = findUnreadCode(*Kernel, Facts.Errors);
+        !Why.empty()) {
+      Summary.HasUnreadCode = true;
+      Lower(Coverage::Partial, Why);
+      break;
+    }
+  if (MadeUp)
     Lower(Coverage::Partial,
           "never instantiated; analysed with " +
               (MadeUp->Arguments.empty() ? "its defaults" : MadeUp->Arguments));
-  }
   if (Instances.empty())
     return Lower(Coverage::Skipped,
                  Written.getDescribedFunctionTemplate() &&

@@ -40,6 +40,8 @@ struct KernelSummary {
   Coverage Status = Coverage::Analysed;
   /// Why the status is not Analysed.
   std::string Reason;
+  /// An error kept Clang from reading some of its statements.
+  bool HasUnreadCode = false;
   /// The keys under which a launch in another file would replace an assumed
   /// block shape.
   std::vector<std::string> WantedLaunches;

@@ -31,6 +31,8 @@ struct Finding {
   Claim Claims;
   /// The code that the claim is about: both accesses, the barrier, the call.
   std::vector<clang::SourceRange> Sites;
+  /// The two accesses of every race that the finding stands for.
+  std::vector<std::pair<Note, Note>> Races;
 };
 
 } // namespace warptidy

@@ -2,6 +2,7 @@
 
 #include "analysis/RaceGroups.h"
 #include "checkers/KernelCheck.h"
+#include "checkers/RaceList.h"
 #include "checkers/Registration.h"
 #include "checkers/Wording.h"
 #include "rewriters/SyncRepair.h"
@@ -23,6 +24,7 @@ private:
         continue;
       Finding Found = raceFinding(*Group.Run, Group.Races, " of another warp",
                                   Severity::High);
+      listRaces(Found, Group, Unit.runs());
       Found.Fix = repairMissingBarrier(Unit, Group);
       report(Found, AST);
     }

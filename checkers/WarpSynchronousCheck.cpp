@@ -3,6 +3,7 @@
 #include "analysis/RaceGroups.h"
 #include "analysis/queries/MasklessCalls.h"
 #include "checkers/KernelCheck.h"
+#include "checkers/RaceList.h"
 #include "checkers/Registration.h"
 #include "checkers/Wording.h"
 #include "rewriters/MaskRepair.h"
@@ -51,6 +52,7 @@ private:
       });
       Finding Found = raceFinding(*Run, Races, " of the same warp",
                                   Latent ? Severity::Medium : Severity::High);
+      listRaces(Found, Group, Unit.runs());
       Found.Fix = repairLockstep(Unit, Group);
       report(Found, AST);
     }

@@ -143,13 +143,29 @@ struct Subject {
   }
 };
 
+/// A kernel as compiled for one architecture, and so for all later ones.
+struct GpuCode {
+  /// 75 for sm_75.
+  uint32_t Architecture = 0;
+  std::string Ptx = {};
+  std::vector<ProbeSite> Sites = {};
+  /// Why there is no PTX.
+  std::string Obstacle = {};
+
+  static auto fields(auto &Self) {
+    return std::tie(Self.Architecture, Self.Ptx, Self.Sites, Self.Obstacle);
+  }
+};
+
 struct Job {
   Subject About;
   Question Asks = Question::Replay;
   /// Why it cannot be run; empty if it can.
   std::string Obstacle = {};
-  /// Empty for the emulator's runner, which has the kernel linked in.
-  std::string Ptx = {};
+  /// Oldest first. Empty for the emulator's runner, which has the kernel linked
+  /// in.
+  std::vector<GpuCode> ForGpus = {};
+  /// Of the code that runs.
   std::vector<ProbeSite> Sites = {};
   /// The witness's threads, which are tried first.
   uint32_t Thread = 0, Other = 0;
@@ -158,8 +174,9 @@ struct Job {
   double Tolerance = 0;
 
   static auto fields(auto &Self) {
-    return std::tie(Self.About, Self.Asks, Self.Obstacle, Self.Ptx, Self.Sites,
-                    Self.Thread, Self.Other, Self.Launch, Self.Tolerance);
+    return std::tie(Self.About, Self.Asks, Self.Obstacle, Self.ForGpus,
+                    Self.Sites, Self.Thread, Self.Other, Self.Launch,
+                    Self.Tolerance);
   }
 };
 

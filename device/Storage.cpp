@@ -38,9 +38,11 @@ void store(const std::string &Path, const std::string &Bytes) {
   std::ofstream Out(Draft, std::ios::binary);
   Out << Bytes;
   Out.close();
-  if (!Out)
-    throw std::runtime_error("cannot write '" + Path +
-                             "': " + std::strerror(errno));
+  if (!Out) {
+    const std::string Cause = std::strerror(errno);
+    std::remove(Draft.c_str());
+    throw std::runtime_error("cannot write '" + Path + "': " + Cause);
+  }
   std::filesystem::rename(Draft, Path);
 }
 

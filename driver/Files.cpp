@@ -2,6 +2,7 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <mutex>
 
 using namespace llvm;
 
@@ -56,11 +57,27 @@ std::string dataPath(const Twine &Name) {
                   "share/warptidy/" + Name);
 }
 
+static std::map<sys::fs::UniqueID, unsigned> Readings;
+/// The language server reads on several threads.
+static std::mutex ReadingsGuard;
+
+static unsigned countReadings(StringRef Path, unsigned More) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status))
+    return 0;
+  const std::scoped_lock Lock(ReadingsGuard);
+  return Readings[Status.getUniqueID()] += More;
+}
+
+void noteRead(StringRef Path) { countReadings(Path, 1); }
+unsigned timesRead(StringRef Path) { return countReadings(Path, 0); }
+
 static Error cannotRead(StringRef Path, const Twine &Why) {
   return createStringError("cannot read '" + displayPath(Path) + "': " + Why);
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> readBuffer(StringRef Path) {
+  noteRead(Path);
   if (uint64_t Size = 0;
       !sys::fs::file_size(Path, Size) && Size > MaxFileMiB << 20)
     return cannotRead(Path, "it is larger than " + Twine(MaxFileMiB) + " MiB");
@@ -82,13 +99,6 @@ Expected<std::string> readText(StringRef Path, bool MayBePipe) {
   if (hasUTF16ByteOrderMark(ArrayRef(Text.data(), Text.size())))
     return cannotRead(Path, "it is UTF-16; save it as UTF-8");
   return withoutByteOrderMark(Text).str();
-}
-
-Error writeFile(StringRef Path, StringRef Text) {
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Text;
-    return Error::success();
-  });
 }
 
 StringRef withoutByteOrderMark(StringRef Text) {

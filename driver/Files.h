@@ -34,8 +34,11 @@ readBuffer(llvm::StringRef Path);
 /// Without its byte-order mark, so not for a file that may be edited.
 llvm::Expected<std::string> readText(llvm::StringRef Path,
                                      bool MayBePipe = false);
-/// Replaces \p Path in one step.
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
+
+/// Counts a reading that readBuffer did not do.
+void noteRead(llvm::StringRef Path);
+/// How often this process has read the regular file \p Path, by any name.
+unsigned timesRead(llvm::StringRef Path);
 
 llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
 

@@ -45,8 +45,10 @@ llvm::Expected<std::vector<ProbeSite>> instrument(llvm::Module &Isolated,
                                                   const Target &Wanted,
                                                   llvm::StringRef ProbesFile);
 
-/// \p Libdevice is a toolkit's math library, or empty.
+/// \p Libdevice is a toolkit's math library, or empty. LLVM ends the process at
+/// an operation that \p Architecture lacks.
 llvm::Expected<std::string> emitPtx(const llvm::Module &Isolated,
+                                    unsigned Architecture,
                                     llvm::StringRef Libdevice);
 
 /// Links what \p Into needs of the bitcode in \p Path.

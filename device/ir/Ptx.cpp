@@ -2,6 +2,7 @@
 
 #include "device/ir/Kernel.h"
 #include "emulator/retarget/Ir.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -66,7 +67,8 @@ static Error requireDefinitions(const Module &Code, bool HasLibdevice) {
   return Error::success();
 }
 
-Expected<std::string> emitPtx(const Module &Isolated, StringRef Libdevice) {
+Expected<std::string> emitPtx(const Module &Isolated, unsigned Architecture,
+                              StringRef Libdevice) {
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
@@ -86,8 +88,9 @@ Expected<std::string> emitPtx(const Module &Isolated, StringRef Libdevice) {
   if (!Backend)
     return createStringError(Cause);
   // PTX 8.0 is what drivers since CUDA 12.0 read.
-  const std::unique_ptr<TargetMachine> Machine(Backend->createTargetMachine(
-      Gpu, "sm_90", "+ptx80", TargetOptions(), std::nullopt));
+  const std::unique_ptr<TargetMachine> Machine(
+      Backend->createTargetMachine(Gpu, "sm_" + utostr(Architecture), "+ptx80",
+                                   TargetOptions(), std::nullopt));
   emulator::runPasses(*Code, "default<O2>", Machine.get());
   if (Error Failure = requireDefinitions(*Code, !Libdevice.empty()))
     return Failure;

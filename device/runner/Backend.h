@@ -14,6 +14,8 @@ using Address = uint64_t;
 
 /// Gives the device's name.
 std::string open();
+/// 75 for sm_75, once it is open.
+uint32_t architecture();
 void load(const std::string &Ptx);
 
 Address allocate(uint64_t Size);

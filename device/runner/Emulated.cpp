@@ -17,6 +17,11 @@ static void *pointerTo(Address Place) {
 
 std::string open() { return program().Devices.front().emulatedName(); }
 
+uint32_t architecture() {
+  const Profile &Device = program().Devices.front();
+  return Device.Major * 10 + Device.Minor;
+}
+
 void load(const std::string &) { program().DetectsRaces = false; }
 
 Address allocate(uint64_t Size) {

@@ -66,28 +66,22 @@ std::string open() {
   return Name.data();
 }
 
-void load(const std::string &Ptx) {
-  // An older GPU takes the same code, unless it uses what that GPU lacks.
-  constexpr std::string_view Target = ".target sm_90";
-  std::string Text = Ptx;
-  if (const size_t At = Text.find(Target);
-      At != std::string::npos && Architecture < 90)
-    Text.replace(At, Target.size(),
-                 ".target sm_" + std::to_string(Architecture));
+uint32_t architecture() { return Architecture; }
 
+void load(const std::string &Ptx) {
   std::array<char, 1024> Log = {};
   std::array<int, 2> Options = {ErrorLog, ErrorLogSize};
   std::array<uintptr_t, 2> Values = {reinterpret_cast<uintptr_t>(Log.data()),
                                      Log.size() - 1};
   const Status Loaded =
-      attempt("cuModuleLoadDataEx", &Module, Text.c_str(),
+      attempt("cuModuleLoadDataEx", &Module, Ptx.c_str(),
               unsigned(Options.size()), Options.data(), Values.data());
   const std::string Complaints = Log.data();
   check(Loaded, "cuModuleLoadDataEx",
         ": " + Complaints.substr(0, Complaints.find('\n')));
   call("cuModuleGetFunction", &Kernel, Module, KernelSymbol);
   // The program may have raised it for its recursion.
-  if (Text.find(".func") != std::string::npos)
+  if (Ptx.find(".func") != std::string::npos)
     call("cuCtxSetLimit", StackLimit, size_t(4096));
 }
 

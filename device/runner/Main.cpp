@@ -17,10 +17,11 @@ namespace fs = std::filesystem;
 static constexpr unsigned SecondsForAJob = 20;
 
 static constexpr const char *Usage =
-    "usage: run [--device | --until-confirmed]\n"
+    "usage: run [--device | --architecture | --until-confirmed]\n"
     "Runs the experiments in its folder on the first GPU, and writes "
     "results.json there.\n"
     "  --device           only print the GPU's name\n"
+    "  --architecture     only print its architecture, such as 75 for sm_75\n"
     "  --until-confirmed  stop after the first that is confirmed\n";
 
 static Answer replay(const Job &Work) {
@@ -52,12 +53,29 @@ static Answer answer(const Job &Work) {
   }
 }
 
-static Result perform(const Job &Work) {
+/// Loads the newest code that the device can run.
+static void loadKernel(Job &Work) {
+  if (Work.ForGpus.empty())
+    return backend::load("");
+  const GpuCode *Fitting = nullptr;
+  for (const GpuCode &Each : Work.ForGpus)
+    if (Each.Architecture <= backend::architecture())
+      Fitting = &Each;
+  if (!Fitting)
+    throw std::runtime_error("it was compiled for a newer GPU");
+  if (!Fitting->Obstacle.empty())
+    throw std::runtime_error("for sm_" + std::to_string(Fitting->Architecture) +
+                             ", " + Fitting->Obstacle);
+  Work.Sites = Fitting->Sites;
+  backend::load(Fitting->Ptx);
+}
+
+static Result perform(Job &Work) {
   using Clock = std::chrono::steady_clock;
   Result Done{Work.About};
   try {
     Done.Device = backend::open();
-    backend::load(Work.Ptx);
+    loadKernel(Work);
     const Clock::time_point Start = Clock::now();
     const Answer Given = answer(Work);
     Done.Was = Given.Was;
@@ -98,7 +116,7 @@ template <typename F> static std::optional<std::string> inChild(F Work) {
   return std::nullopt;
 }
 
-static Result performApart(const Job &Work, const fs::path &Scratch) {
+static Result performApart(Job Work, const fs::path &Scratch) {
   if (!Work.Obstacle.empty())
     return {Work.About, Outcome::Unknown, "", Work.Obstacle};
   const std::optional<std::string> Failure = inChild([&] {
@@ -136,14 +154,23 @@ static void runJobs(const fs::path &Folder, bool UntilConfirmed) {
 int main(int Argc, char **Argv) try {
   const std::string_view Option = Argc > 1 ? Argv[1] : "";
   if (Argc > 2 ||
-      (Argc == 2 && Option != "--device" && Option != "--until-confirmed")) {
+      (Argc == 2 && Option != "--device" && Option != "--architecture" &&
+       Option != "--until-confirmed")) {
     std::cerr << Usage;
     return 2;
   }
+  // A write beyond `ulimit -f` is to fail like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
   // The driver cannot be used across a fork, so this process never opens it.
-  if (inChild([] { std::cout << backend::open() << '\n'; }))
+  if (inChild([&] {
+        const std::string Name = backend::open();
+        std::cout << (Option == "--architecture"
+                          ? std::to_string(backend::architecture())
+                          : Name)
+                  << '\n';
+      }))
     return 2;
-  if (Option != "--device")
+  if (Option.empty() || Option == "--until-confirmed")
     runJobs(fs::canonical("/proc/self/exe").parent_path(), !Option.empty());
   return 0;
 } catch (const std::exception &Failure) {

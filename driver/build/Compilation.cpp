@@ -101,6 +101,7 @@ struct RegularFiles : vfs::ProxyFileSystem {
   openFileForRead(const Twine &Path) override {
     if (!sys::fs::is_regular_file(Path))
       return std::make_error_code(std::errc::invalid_argument);
+    noteRead(Path.str());
     return ProxyFileSystem::openFileForRead(Path);
   }
 };

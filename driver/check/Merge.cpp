@@ -37,12 +37,9 @@ std::string needOf(const ReportedKernel &Kernel, const UnitResult &Result) {
           "^'# *if(def| +defined)?[ (]+([A-Za-z_0-9]+)[ )]*' hides it", Reason);
       !Macro.empty())
     return "-D" + Macro.str();
-  const bool HasErrors =
-      Kernel.Status == Coverage::Skipped || Reason.contains("error") ||
-      any_of(Result.Errors, [&](const PlacedMessage &Problem) {
-        return Reason.contains(Problem.Message);
-      });
-  return HasErrors ? needOf(Result) : "";
+  return Kernel.Status == Coverage::Skipped || Kernel.HasUnreadCode
+             ? needOf(Result)
+             : "";
 }
 
 class Merger {
@@ -57,6 +54,8 @@ public:
       addUnit(Source, Result);
     for (const ReportedFinding &Found : Current.BuildFindings)
       add(Found);
+    for (const auto &[Folder, Why] : Current.Sources.barrenFolders())
+      Whole.add(ReportedFile{Folder, Coverage::Skipped, Why});
 
     Report Merged = Whole.combined();
     Merged.Part = Current.Part;

@@ -1,3 +1,5 @@
+#include "driver/Drafts.h"
+#include "driver/Inputs.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
 #include "driver/fix/Fixer.h"
@@ -53,10 +55,42 @@ Error writeReport(const Options &Given, const Report &Outcome) {
       (Given.Style == Format::Json ? writeJson : writeText)(Outcome, Out);
     return Error::success();
   };
-  if (!Given.Output.empty())
-    return writeToOutput(Given.Output, Write);
   // With --diff, standard output is a patch.
-  return Write(Given.Diff ? errs() : outs());
+  if (Given.Output.empty())
+    return Write(Given.Diff ? errs() : outs());
+  std::string Text;
+  raw_string_ostream Out(Text);
+  if (Error Failure = Write(Out))
+    return Failure;
+  return writeFile(Given.Output, Text);
+}
+
+/// Before any is read, so that a mistake costs no analysis.
+void noteNamedInputs(const Options &Given) {
+  for_each(Given.Paths, noteRead);
+  for_each(std::array{Given.Confirming.LaunchFile, Given.Confirming.Results,
+                      Given.BuildLog},
+           noteRead);
+}
+
+/// Each step of a run may read more files, so this follows each.
+Error requireSafeOutputs(const Options &Given) {
+  if (Given.UpdateBaseline) {
+    if (Error Wrong = requireNoInput("--write-baseline", Given.BaselineFile,
+                                     /*OwnReadings=*/1))
+      return Wrong;
+    if (Error Wrong = requireWritable(Given.BaselineFile))
+      return Wrong;
+  }
+  if (Given.Output.empty())
+    return Error::success();
+  // A new baseline has not been read.
+  if (Given.UpdateBaseline &&
+      targetOfLinks(Given.Output) == targetOfLinks(Given.BaselineFile))
+    return createStringError("-o and --write-baseline name the same file");
+  if (Error Wrong = requireNoInput("-o", Given.Output))
+    return Wrong;
+  return requireWritable(Given.Output);
 }
 
 Expected<ExitStatus> conclude(const Options &Given, const Report &Outcome) {
@@ -72,7 +106,7 @@ Expected<std::optional<Baseline>> openBaseline(const Options &Given) {
   if (Given.BaselineFile.empty())
     return std::nullopt;
   Baseline Accepted(Given.BaselineFile);
-  if (!Given.UpdateBaseline || sys::fs::exists(Given.BaselineFile))
+  if (!Given.UpdateBaseline || sys::fs::is_regular_file(Given.BaselineFile))
     if (Error Failure = Accepted.read())
       return Failure;
   return Accepted;
@@ -90,9 +124,9 @@ Error updateBaseline(const Options &Given, Run &Current, Baseline &Accepted) {
       Doubtful.merge(Current.Sources.tree().closureOf(Source.File));
   Accepted.update(Outcome, [&](const std::string &File,
                                const std::string &Check) {
-    if (none_of(Given.Paths,
-                [&](StringRef Path) { return isWithin(File, Path); }) ||
-        Current.Sources.isExcluded(File) || Doubtful.contains(File))
+    const auto Holds = [&](StringRef Path) { return isWithin(File, Path); };
+    if (none_of(Given.Paths, Holds) || Current.Sources.isExcluded(File) ||
+        any_of(Doubtful, Holds))
       return false;
     Expected<const Settings &> Config = Current.Workers.settingsFor(File);
     return !errorToBool(Config.takeError()) && Config->Checks.contains(Check);
@@ -106,6 +140,9 @@ Expected<ExitStatus> runMerge(const Options &Given) {
   std::optional<Baseline> Accepted;
   if (Error Failure = openBaseline(Given).moveInto(Accepted))
     return Failure;
+  noteNamedInputs(Given);
+  if (Error Wrong = requireSafeOutputs(Given))
+    return Wrong;
   Expected<Report> Outcome = mergeReports(Given.Paths);
   if (!Outcome)
     return Outcome.takeError();
@@ -115,6 +152,9 @@ Expected<ExitStatus> runMerge(const Options &Given) {
 }
 
 Expected<ExitStatus> runCheck(const Options &Given) {
+  noteNamedInputs(Given);
+  if (Error Wrong = requireSafeOutputs(Given))
+    return Wrong;
   std::optional<Baseline> Accepted;
   if (Error Failure = openBaseline(Given).moveInto(Accepted))
     return Failure;
@@ -131,8 +171,17 @@ Expected<ExitStatus> runCheck(const Options &Given) {
   Current.Part = Given.Part;
   if (Error Failure = addBuildFaults(Current, Opened->BuildFaults))
     return Failure;
+  // Finding the units reads what they include.
+  if (!Given.Output.empty() || Given.UpdateBaseline)
+    Current.Sources.units();
+  if (Error Wrong = requireSafeOutputs(Given))
+    return Wrong;
   if (Error Failure = analyseProject(Current))
     return Failure;
+  for (const UnitResult &Result : Current.Results)
+    for_each(make_first_range(Result.Files), noteRead);
+  if (Error Wrong = requireSafeOutputs(Given))
+    return Wrong;
   if (Error Failure = requireChecks(Given, Current))
     return Failure;
   if (Given.UpdateBaseline)
@@ -146,9 +195,12 @@ Expected<ExitStatus> runCheck(const Options &Given) {
                                  : mergeResults(Current);
   if (!Outcome)
     return Outcome.takeError();
-  if (Given.Action == Command::Confirm)
+  if (Given.Action == Command::Confirm) {
     if (Error Failure = confirmFindings(Given.Confirming, Current, *Outcome))
       return Failure;
+    if (Error Wrong = requireSafeOutputs(Given))
+      return Wrong;
+  }
   return conclude(Given, *Outcome);
 }
 

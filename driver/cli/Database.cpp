@@ -1,4 +1,6 @@
+#include "driver/Drafts.h"
 #include "driver/Files.h"
+#include "driver/Inputs.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
 #include "driver/parse/PlainCommand.h"
@@ -25,11 +27,18 @@ Expected<std::vector<BuildCommand>> findUnits(Project &Sources) {
   return Units;
 }
 
+bool isEmpty(StringRef File) {
+  uint64_t Size = 0;
+  return !sys::fs::file_size(File, Size) && Size == 0;
+}
+
 /// The build's own database has the same name, and must not be lost.
 Error prepareOutput(const std::string &Output) {
   if (Output == "-")
     return Error::success();
-  if (sys::fs::is_regular_file(Output) &&
+  if (Error Wrong = requireNoSource("-o", Output))
+    return Wrong;
+  if (sys::fs::is_regular_file(Output) && !isEmpty(Output) &&
       !SourceTree::mentions(Output, {"share/warptidy/headers/overlay"}))
     return createStringError("'" + Output +
                              "' was not written by 'warptidy database'; give "

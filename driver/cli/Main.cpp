@@ -1,3 +1,4 @@
+#include "driver/Drafts.h"
 #include "driver/build/Compilation.h"
 #include "driver/cli/Commands.h"
 #include "driver/confirm/Compare.h"
@@ -47,7 +48,8 @@ static Expected<int> dispatch(ArrayRef<const char *> Argv) {
 static Expected<int> run(ArrayRef<const char *> Argv) {
   Expected<int> Status = dispatch(Argv);
   outs().flush();
-  const std::error_code Cause = outs().error();
+  const std::error_code Cause =
+      outs().has_error() ? outs().error() : errs().error();
   outs().clear_error();
   if (Status && Cause)
     return createStringError("cannot write the output: " + Cause.message());
@@ -55,10 +57,13 @@ static Expected<int> run(ArrayRef<const char *> Argv) {
 }
 
 int main(int Argc, const char **Argv) {
+  surviveSizeLimit();
   Expected<int> Status = run(ArrayRef(Argv, Argc));
   if (Status)
     return *Status;
   if (const std::string Cause = toString(Status.takeError()); !Cause.empty())
     WithColor::error(errs(), "warptidy") << Cause << '\n';
+  // Standard error may lie on the full disk too.
+  errs().clear_error();
   return static_cast<int>(ExitStatus::BadInput);
 }

@@ -28,8 +28,12 @@ cl::SubCommandGroup Reading{&Check, &Fix, &Confirm, &Database};
 cl::SubCommandGroup Analysing{&Check, &Fix, &Confirm};
 cl::SubCommandGroup Reporting{&Check, &Fix, &Confirm, &Merge};
 
-cl::list<std::string> Paths(cl::Positional, cl::sub(Reading),
+cl::list<std::string> Paths(cl::Positional, cl::sub(Check), cl::sub(Fix),
+                            cl::sub(Database),
                             cl::desc("PATH... [-- COMPILER_FLAGS]"));
+cl::list<std::string>
+    Programs(cl::Positional, cl::sub(Confirm),
+             cl::desc("PATH... [-- COMPILER_FLAGS [-- PROGRAM_ARGUMENTS]]"));
 cl::list<std::string> Reports(cl::Positional, cl::sub(Merge),
                               cl::desc("REPORT..."));
 cl::opt<std::string>
@@ -75,8 +79,9 @@ cl::opt<unsigned>
     TimeLimit("time-limit", cl::sub(Analysing), cl::init(300),
               cl::value_desc("seconds"),
               cl::desc("Skip a file that takes longer (default: 300)"));
-cl::opt<bool> AllowSkipped("allow-skipped", cl::sub(Reporting),
-                           cl::desc("Exit with 0, not 3, if code was skipped"));
+cl::opt<bool>
+    AllowSkipped("allow-skipped", cl::sub(Reporting),
+                 cl::desc("Exit with 0, not 3, if code was not read"));
 cl::opt<bool> Diff("diff", cl::sub(Fix),
                    cl::desc("Print the repairs as a patch and change nothing"));
 cl::opt<bool> Unsafe("unsafe", cl::sub(Fix),
@@ -145,13 +150,22 @@ Error parseAudit(Options &Parsed) {
   return Error::success();
 }
 
+bool isSeparator(StringRef Word) { return Word == "--"; }
+
+/// Of the words after `confirm`'s first `--`. The rest are the program's: those
+/// after a second `--`, or all if the first is no flag, as with `run`.
+ArrayRef<const char *> compilerFlagsIn(ArrayRef<const char *> Words) {
+  if (!Words.empty() && !is_contained({'-', '@'}, Words.front()[0]))
+    return {};
+  return Words.take_until(isSeparator);
+}
+
 } // namespace
 
 StringRef programVersion() { return WARPTIDY_VERSION; }
 
 Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
-  const ArrayRef<const char *> Own =
-      Argv.take_until([](StringRef Word) { return Word == "--"; });
+  const ArrayRef<const char *> Own = Argv.take_until(isSeparator);
   if (Error Wrong = parseWords(Own))
     return Wrong;
 
@@ -163,7 +177,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
   }
   if (!Check && !Fix && !Confirm && !Merge && !Database)
     return createStringError("no command given; 'warptidy --help' lists them");
-  const cl::list<std::string> &Inputs = Merge ? Reports : Paths;
+  const cl::list<std::string> &Inputs = Merge     ? Reports
+                                        : Confirm ? Programs
+                                                  : Paths;
   if (Inputs.empty())
     return createStringError(Merge ? "no report given"
                                    : "no file or folder given");
@@ -184,8 +200,10 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
                   : Database ? Command::Database
                              : Command::Check;
 
-  if (Own.size() < Argv.size())
-    append_range(Parsed.CompilerFlags, Argv.drop_front(Own.size() + 1));
+  const ArrayRef<const char *> Rest = Argv.drop_front(
+                                   std::min(Own.size() + 1, Argv.size())),
+                               Flags = Confirm ? compilerFlagsIn(Rest) : Rest;
+  append_range(Parsed.CompilerFlags, Flags);
   Parsed.DatabaseFolder = DatabaseFolder;
   Parsed.BuildLog = BuildLog;
   Parsed.Checks = Checks;
@@ -198,6 +216,10 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
                    TimeLimit};
   Parsed.Confirming = {On,         Bundle,   Results,
                        LaunchFile, CudaPath, Parsed.Limits};
+  if (Flags.size() < Rest.size())
+    append_range(
+        Parsed.Confirming.ProgramArguments,
+        Rest.drop_front(Flags.size() + isSeparator(Rest[Flags.size()])));
   Parsed.Diff = Diff;
   Parsed.Unsafe = Unsafe;
   return Parsed;

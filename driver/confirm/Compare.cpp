@@ -2,6 +2,7 @@
 #include "device/ir/Kernel.h"
 #include "driver/ExitStatus.h"
 #include "driver/confirm/Digest.h"
+#include "driver/confirm/GpuTargets.h"
 #include "driver/confirm/Observed.h"
 #include "driver/report/Report.h"
 #include "emulator/retarget/Ir.h"
@@ -77,8 +78,10 @@ Expected<CompareOptions> parse(ArrayRef<std::string> Words) {
 
 class Comparison {
 public:
-  Comparison(const CompareOptions &Given, Builder &Tools)
-      : Given(Given), Tools(Tools), Digest(digestOfProgram(Given.Emulation)) {}
+  Comparison(const CompareOptions &Given, Builder &Tools,
+             ArrayRef<unsigned> Architectures)
+      : Given(Given), Tools(Tools), Architectures(Architectures),
+        Digest(digestOfProgram(Given.Emulation)) {}
 
   /// Puts a job for each launch into \p Jobs, or has the emulator do it at
   /// once.
@@ -114,7 +117,8 @@ private:
   struct Kernel {
     const Function *Body;
     device::Signature Takes;
-    std::string Obstacle, Ptx = {};
+    std::string Obstacle;
+    std::vector<device::GpuCode> ForGpus = {};
   };
 
   Error omit(const std::string &Name, uint32_t Number, const std::string &Why,
@@ -167,18 +171,19 @@ private:
     Launch.About.Name = Code.Takes.Name;
     Launch.About.Digest = Digest;
     Launch.Tolerance = Given.Tolerance;
-    if (!Given.OnEmulator && Code.Obstacle.empty() && Code.Ptx.empty())
-      if (Error Failure =
-              device::emitPtx(*device::isolate(*Code.Body), Libdevice)
-                  .moveInto(Code.Ptx))
-        Code.Obstacle = toString(std::move(Failure));
+    if (Code.Obstacle.empty() && Code.ForGpus.empty())
+      for (const unsigned Each : Architectures)
+        Code.ForGpus.push_back(compileApart(Each, [&](device::GpuCode &Made) {
+          return device::emitPtx(*device::isolate(*Code.Body), Each, Libdevice)
+              .moveInto(Made.Ptx);
+        }));
     if (!Code.Obstacle.empty())
       Launch.Obstacle = Code.Obstacle;
     if (!Launch.Obstacle.empty()) {
       Launch.Launch = {};
       return;
     }
-    Launch.Ptx = Code.Ptx;
+    Launch.ForGpus = Code.ForGpus;
     Launch.Launch.Origin =
         formatv("relative tolerance {0:e1}", Given.Tolerance);
     addViews(Code.Takes, Launch.Launch);
@@ -207,6 +212,7 @@ private:
 
   const CompareOptions &Given;
   Builder &Tools;
+  ArrayRef<unsigned> Architectures;
   const std::string Digest;
   const std::string Libdevice = findLibdevice(Given.Emulation.CudaPath);
   std::vector<std::unique_ptr<llvm::Module>> Modules;
@@ -272,11 +278,13 @@ Expected<ExitStatus> compare(const CompareOptions &Given) {
     return createStringError("no file given");
   if (!Given.Results.empty())
     return mergeResults(Given);
+  std::vector<unsigned> Architectures;
   if (!Given.Bundle.empty()) {
     if (Error Failure = requireRoomForBundle(Given.Bundle))
       return Failure;
+    append_range(Architectures, GpuArchitectures);
   } else if (!Given.OnEmulator) {
-    if (Error Absent = requireGpu())
+    if (Error Absent = findGpu().moveInto(Architectures.emplace_back()))
       return createStringError(
           "there is no GPU to compare with: " + toString(std::move(Absent)) +
           "; --bundle takes the launches to one");
@@ -287,7 +295,7 @@ Expected<ExitStatus> compare(const CompareOptions &Given) {
   Expected<JobFolder> Jobs = JobFolder::create();
   if (!Jobs)
     return Jobs.takeError();
-  Comparison Both(Given, **Tools);
+  Comparison Both(Given, **Tools, Architectures);
   if (Error Failure = Both.record(*Jobs))
     return Failure;
   if (Given.OnEmulator)

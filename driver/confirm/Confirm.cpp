@@ -1,6 +1,8 @@
 #include "driver/confirm/Confirm.h"
+#include "driver/Drafts.h"
 #include "driver/check/Wire.h"
 #include "driver/confirm/Cases.h"
+#include "driver/confirm/GpuTargets.h"
 #include "driver/confirm/Verdicts.h"
 #include <fcntl.h>
 #include <unistd.h>
@@ -49,28 +51,32 @@ Error requireKernels(ArrayRef<LaunchDescription> Described,
   return Error::success();
 }
 
-void offerLaunchFile(ArrayRef<Trial> Trials) {
+Error offerLaunchFile(ArrayRef<Trial> Trials) {
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Entries;
   for (const Trial &Each : Trials)
     if (!Each.LaunchEntry.empty())
       Entries.insert(Each.LaunchEntry);
   if (Entries.empty())
-    return;
-  errs() << "warptidy: made-up input did not do for every kernel; ";
+    return Error::success();
+  std::string Advice =
+      "fill in '" + LaunchFileName.str() + "' and pass it to --launch";
   if (sys::fs::exists(LaunchFileName))
-    errs() << "'" << LaunchFileName
-           << "' is there already, and was left as it is\n";
+    Advice = "'" + LaunchFileName.str() +
+             "' is there already, and was left as it is";
+  // Nobody asked for it, so a tree that is read-only is no failure.
+  else if (Error ReadOnly = requireWritable(LaunchFileName))
+    Advice = toString(std::move(ReadOnly));
   else if (Error Failure =
                writeFile(LaunchFileName, launchFileOf(Entries.getArrayRef())))
-    errs() << "no launch file could be written: "
-           << toString(std::move(Failure)) << '\n';
-  else
-    errs() << "fill in '" << LaunchFileName << "' and pass it to --launch\n";
+    return Failure;
+  errs() << "warptidy: the input that was tried did not do for every kernel; "
+         << Advice << '\n';
+  return Error::success();
 }
 
-/// Whether the experiments are to run on this machine's GPU.
-Expected<bool> choosesGpu(const ConfirmOptions &Given) {
+/// The architecture of this machine's GPU, if the experiments are to run on it.
+Expected<std::optional<unsigned>> chooseGpu(const ConfirmOptions &Given) {
   if (!Given.Results.empty() &&
       (!Given.Bundle.empty() || !Given.LaunchFile.empty() ||
        Given.On != Venue::Any))
@@ -78,23 +84,23 @@ Expected<bool> choosesGpu(const ConfirmOptions &Given) {
         "--results cannot go with --bundle, --launch or --on");
   if (Given.On == Venue::Emulator ||
       (Given.On == Venue::Any && !(Given.Bundle + Given.Results).empty()))
-    return false;
-  Error Absent = requireGpu();
-  if (!Absent)
-    return true;
-  const std::string Why = toString(std::move(Absent));
+    return std::nullopt;
+  Expected<unsigned> Gpu = findGpu();
+  if (Gpu)
+    return *Gpu;
+  const std::string Why = toString(Gpu.takeError());
   if (Given.On == Venue::Gpu)
     return createStringError("there is no GPU to run on: " + Why +
                              "; --bundle takes the experiments to one");
   errs() << "warptidy: no GPU, so the emulator is used: " << Why << '\n';
-  return false;
+  return std::nullopt;
 }
 
 } // namespace
 
 Error confirmFindings(const ConfirmOptions &Given, Run &Current,
                       Report &Outcome) {
-  Expected<bool> OnGpu = choosesGpu(Given);
+  Expected<std::optional<unsigned>> OnGpu = chooseGpu(Given);
   if (!OnGpu)
     return OnGpu.takeError();
   if (!Given.Bundle.empty())
@@ -129,8 +135,13 @@ Error confirmFindings(const ConfirmOptions &Given, Run &Current,
     return ForGpu.takeError();
   if (*OnGpu || !Given.Bundle.empty()) {
     Settings.ForGpu = &*ForGpu;
+    if (Given.Bundle.empty())
+      Settings.Architectures = {**OnGpu};
+    else
+      append_range(Settings.Architectures, GpuArchitectures);
     Settings.Libdevice = findLibdevice(Given.CudaPath);
   }
+  Settings.ProgramArguments = Given.ProgramArguments;
   Settings.Seconds = Given.Limits.Seconds;
   const std::vector<BuildCommand> Plain = Current.Sources.plainSources();
   const std::vector<Trial> Trials =
@@ -144,7 +155,8 @@ Error confirmFindings(const ConfirmOptions &Given, Run &Current,
       if (Error Failure = ForGpu->adopt(Name))
         return Failure;
   }
-  offerLaunchFile(Trials);
+  if (Error Failure = offerLaunchFile(Trials))
+    return Failure;
 
   if (!Given.Bundle.empty())
     if (Error Failure = ForGpu->writeBundle(Given.Bundle))

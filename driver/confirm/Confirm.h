@@ -19,6 +19,7 @@ struct ConfirmOptions {
   std::string Bundle, Results, LaunchFile;
   std::string CudaPath = {};
   WorkerLimits Limits = {};
+  std::vector<std::string> ProgramArguments = {};
 };
 
 /// Gives each finding of \p Outcome that has an experiment its confirmation.

@@ -2,6 +2,7 @@
 // whether the program notices.
 
 #include "driver/confirm/Trials.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -13,7 +14,22 @@ static std::string endingOf(const ProgramRun &Run) {
                         : "ends with status " + itostr(Run.Status);
 }
 
-Trial tryFailure(const Case &Subject, const std::string &Program,
+static std::string outputOf(const ProgramRun &Failed, const ProgramRun &Usual) {
+  const std::string Errors = Failed.errors(), UsualErrors = Usual.errors();
+  if (Errors == UsualErrors)
+    return Failed.output() == Usual.output() ? "the same output"
+                                             : "different output";
+  // The reader can tell from it whether the program noticed.
+  constexpr size_t MostQuoted = 100;
+  const StringSet<> Known(from_range, split(UsualErrors, '\n'));
+  for (const StringRef Line : split(Errors, '\n'))
+    if (!Line.trim().empty() && !Known.contains(Line))
+      return formatv("different output; it wrote '{0}' to standard error",
+                     Line.trim().take_front(MostQuoted));
+  return "different output on standard error";
+}
+
+Trial tryFailure(const Case &Subject, const Arguments &Command,
                  const ProgramRun &Usual) {
   if (Usual.Status != 0)
     return inconclusive(Subject,
@@ -22,7 +38,7 @@ Trial tryFailure(const Case &Subject, const std::string &Program,
     return inconclusive(Subject, "the program's run in the emulator makes no "
                                  "call of the CUDA runtime there");
   Expected<ProgramRun> Failed =
-      runRecorded({Program}, {{}, false, static_cast<int64_t>(Subject.Number)},
+      runRecorded(Command, {{}, false, static_cast<int64_t>(Subject.Number)},
                   ProgramSeconds);
   if (!Failed)
     return inconclusive(Subject, toString(Failed.takeError()));
@@ -32,12 +48,11 @@ Trial tryFailure(const Case &Subject, const std::string &Program,
     return {Subject.Number,
             {{Subject.About, device::Outcome::NotSeen, Device,
               "when it fails, the program " + endingOf(*Failed)}}};
-  return {Subject.Number,
-          {{Subject.About, device::Outcome::Seen, Device,
-            formatv("it was made to fail, and the program still ended with "
-                    "status 0 and {0} output",
-                    Failed->output() == Usual.output() ? "the same"
-                                                       : "different")}}};
+  return {
+      Subject.Number,
+      {{Subject.About, device::Outcome::Seen, Device,
+        "it was made to fail, and the program still ended with status 0 and " +
+            outputOf(*Failed, Usual)}}};
 }
 
 } // namespace warptidy

@@ -1,4 +1,5 @@
 #include "driver/confirm/Jobs.h"
+#include "driver/Drafts.h"
 #include "driver/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -78,35 +79,59 @@ Error requireRoomForBundle(const std::string &Folder) {
   });
 }
 
+Error JobFolder::copyTo(const std::string &Target) const {
+  Drafts Together;
+  for (size_t Number = 0; Number < Count; ++Number)
+    if (Error Failure =
+            Together.addCopy(joinPath(Target, device::jobName(Number)),
+                             pathOf(device::jobName(Number))))
+      return Failure;
+  if (Error Failure = Together.addCopy(joinPath(Target, "run"), gpuRunner()))
+    return Failure;
+  if (Error Failure = Together.commit())
+    return Failure;
+  // The bundle that was there may have had more jobs.
+  return guarded([&] {
+    size_t Number = Count;
+    while (fs::remove(joinPath(Target, device::jobName(Number))))
+      ++Number;
+  });
+}
+
 Error JobFolder::writeBundle(const std::string &Target) const {
   if (!Count) {
     errs() << "warptidy: there is nothing to run on a GPU, so no bundle was "
               "written\n";
     return Error::success();
   }
-  if (Error Failure = guarded([&] {
-        fs::create_directories(Target);
-        for (const fs::path &Old :
-             std::vector<fs::path>(fs::directory_iterator(Target), {}))
-          fs::remove(Old);
-        for (size_t Number = 0; Number < Count; ++Number)
-          fs::copy_file(pathOf(device::jobName(Number)),
-                        joinPath(Target, device::jobName(Number)));
-        fs::copy_file(gpuRunner(), joinPath(Target, "run"));
-      }))
-    return createStringError("cannot write the bundle: " +
-                             toString(std::move(Failure)));
+  std::error_code Cause;
+  const bool IsNew = fs::create_directories(Target, Cause);
+  if (Error Failure =
+          Cause ? cannotWrite(Target, Cause.message()) : copyTo(Target)) {
+    if (IsNew)
+      fs::remove(Target, Cause);
+    return Failure;
+  }
   errs() << "warptidy: wrote the bundle '" << Target
          << "'; start its './run' on a machine with a GPU, and pass the "
          << device::ResultsName << " that it writes to --results\n";
   return Error::success();
 }
 
-Error requireGpu() {
+Expected<unsigned> askGpuArchitecture() {
   Expected<TemporaryFolder> Scratch = TemporaryFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  return execute(gpuRunner(), {"--device"}, Scratch->pathOf("log")).takeError();
+  Expected<std::string> Printed =
+      execute(gpuRunner(), {"--architecture"}, Scratch->pathOf("log"));
+  if (!Printed)
+    return Printed.takeError();
+  // The driver may have printed warnings first.
+  const StringRef Lines = StringRef(*Printed).rtrim();
+  unsigned Architecture = 0;
+  if (!to_integer(Lines.substr(Lines.rfind('\n') + 1), Architecture, 10))
+    return createStringError("its architecture could not be told");
+  return Architecture;
 }
 
 Expected<std::vector<device::Result>> readResults(const std::string &Path) {

@@ -43,14 +43,16 @@ public:
 private:
   explicit JobFolder(TemporaryFolder Folder) : Folder(std::move(Folder)) {}
 
+  llvm::Error copyTo(const std::string &Target) const;
+
   TemporaryFolder Folder;
   size_t Count = 0;
 };
 
 /// Fails unless \p Folder is new, empty, or a bundle with no results in it.
 llvm::Error requireRoomForBundle(const std::string &Folder);
-/// Fails with the reason why there is none.
-llvm::Error requireGpu();
+/// 75 for sm_75. Fails with the reason why there is no GPU.
+llvm::Expected<unsigned> askGpuArchitecture();
 llvm::Expected<std::vector<device::Result>>
 readResults(const std::string &Path);
 

@@ -1,5 +1,6 @@
 // The experiment on one kernel finding, before and after its repair.
 
+#include "driver/confirm/GpuTargets.h"
 #include "driver/confirm/Trials.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -81,10 +82,11 @@ private:
           Outcome.Complaint = toString(std::move(Wrong));
           return {};
         }
-    if (Launches.size() == Own) {
-      append_range(Launches, makeUpLaunches(Witness, Takes));
+    if (Launches.size() == Own)
       Outcome.LaunchEntry = launchEntry(Known, Takes);
-    }
+    // Made-up data may break a rule that the program keeps.
+    if (Launches.empty())
+      Launches = makeUpLaunches(Witness, Takes);
     if (Takes.UsesImages)
       for (LaunchData &Each : Launches) {
         Each.Origin += ", with made-up textures";
@@ -93,9 +95,13 @@ private:
     return Launches;
   }
 
-  /// Leaves in \p Work the launch that came furthest.
-  Expected<Result> emulate(Job &Work, const CompiledUnit &Code,
-                           const Target &Wanted, LaunchSource Source) {
+  struct ProbedKernel {
+    std::unique_ptr<llvm::Module> IR;
+    Signature Takes;
+    std::vector<ProbeSite> Sites = {};
+  };
+
+  Expected<ProbedKernel> probe(const CompiledUnit &Code, const Target &Wanted) {
     Expected<const Function *> Root = Code.rootOf(*Subject.Found, Symbol);
     if (!Root)
       return Root.takeError();
@@ -103,26 +109,48 @@ private:
     Expected<Signature> Takes = signatureOf(**Root);
     if (!Takes)
       return Takes.takeError();
-    const std::unique_ptr<llvm::Module> Kernel = isolate(**Root);
-    if (Error Failure =
-            instrument(*Kernel, *Takes, Wanted, dataPath("device/probes.bc"))
-                .moveInto(Work.Sites))
+    ProbedKernel Kernel{isolate(**Root), std::move(*Takes)};
+    if (Error Failure = instrument(*Kernel.IR, Kernel.Takes, Wanted,
+                                   dataPath("device/probes.bc"))
+                            .moveInto(Kernel.Sites))
       return Failure;
+    return Kernel;
+  }
 
+  GpuCode compileFor(unsigned Architecture, const CompiledUnit &Code,
+                     const Target &Wanted) {
+    return compileApart(Architecture, [&](GpuCode &Made) -> Error {
+      const auto Older = Code.ForOlderGpus.find(Architecture);
+      Expected<ProbedKernel> Kernel = probe(
+          Older == Code.ForOlderGpus.end() ? Code : *Older->second, Wanted);
+      if (!Kernel)
+        return Kernel.takeError();
+      Made.Sites = std::move(Kernel->Sites);
+      return emitPtx(*Kernel->IR, Architecture, Given.Libdevice)
+          .moveInto(Made.Ptx);
+    });
+  }
+
+  /// Leaves in \p Work the launch that came furthest.
+  Expected<Result> emulate(Job &Work, const CompiledUnit &Code,
+                           const Target &Wanted, LaunchSource Source) {
+    Expected<ProbedKernel> Kernel = probe(Code, Wanted);
+    if (!Kernel)
+      return Kernel.takeError();
+    Work.Sites = Kernel->Sites;
     Expected<JobFolder> Folder = JobFolder::create();
     if (!Folder)
       return Folder.takeError();
-    const std::vector<LaunchData> Launches = Source(*Takes);
+    const std::vector<LaunchData> Launches = Source(Kernel->Takes);
     if (Launches.empty())
       return createStringError("it has no launch");
-    Work.Ptx.clear();
     for (const LaunchData &Each : Launches) {
       Work.Launch = Each;
       if (Error Failure = Folder->add(Work))
         return Failure;
     }
     if (Error Failure = Code.Shop->quietly([&] {
-          return linkEmulatedRunner(Code.Shop->tools(), *Kernel, *Folder);
+          return linkEmulatedRunner(Code.Shop->tools(), *Kernel->IR, *Folder);
         }))
       return Failure;
     Expected<std::vector<Result>> Results =
@@ -131,19 +159,20 @@ private:
       return Results.takeError();
     const auto Best = std::ranges::min_element(*Results, {}, &Result::Was);
     Work.Launch = Launches[Best - Results->begin()];
-    if (Given.ForGpu)
-      if (Error Failure = emitPtx(*Kernel, Given.Libdevice).moveInto(Work.Ptx))
-        Work.Obstacle = toString(std::move(Failure));
     return *Best;
   }
 
   void attempt(Job &Work, const CompiledUnit &Code, const Target &Wanted,
                LaunchSource Source) {
     Result &Done = Outcome.Results.emplace_back(Result{Work.About});
+    Work.ForGpus.clear();
     if (Error Failure = emulate(Work, Code, Wanted, Source).moveInto(Done))
       Work.Obstacle = Done.Evidence = toString(std::move(Failure));
     if (!Given.ForGpu)
       return;
+    if (Work.Obstacle.empty())
+      for (const unsigned Architecture : Given.Architectures)
+        Work.ForGpus.push_back(compileFor(Architecture, Code, Wanted));
     const std::string Name =
         utostr(Subject.Number) + (Work.About.IsRepaired ? ".after" : ".before");
     if (Error Failure =

@@ -1,5 +1,6 @@
 #include "driver/confirm/Observed.h"
 #include "driver/Files.h"
+#include "driver/confirm/ProgramFolder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -9,7 +10,8 @@ using namespace llvm;
 
 namespace warptidy {
 
-static constexpr llvm::StringLiteral OutputName = "output";
+static constexpr llvm::StringLiteral OutputName = "output",
+                                     ErrorsName = "errors";
 
 Error linkWithRecorder(Builder &Tools, Arguments Objects, StringRef Program) {
   append_values(Objects, "-Wl,--undefined=warptidyMarkCall",
@@ -37,6 +39,10 @@ std::string ProgramRun::output() const {
   return expectedToOptional(readText(Folder.pathOf(OutputName))).value_or("");
 }
 
+std::string ProgramRun::errors() const {
+  return expectedToOptional(readText(Folder.pathOf(ErrorsName))).value_or("");
+}
+
 Error ProgramRun::forEachLaunch(function_ref<Error(device::Job &)> Use) const {
   for (size_t Number = 0;; ++Number) {
     const std::string Path = Folder.pathOf(device::jobName(Number));
@@ -56,8 +62,8 @@ Expected<ProgramRun> runRecorded(const Arguments &Command,
   Expected<JobFolder> Folder = JobFolder::create();
   if (!Folder)
     return Folder.takeError();
-  const std::string Home = Folder->pathOf("home"),
-                    Output = Folder->pathOf(OutputName);
+  const std::string Output = Folder->pathOf(OutputName),
+                    Errors = Folder->pathOf(ErrorsName);
   if (Error Failure = guarded(
           [&] { writeRequest(Folder->pathOf(device::RequestName), Wanted); }))
     return Failure;
@@ -65,10 +71,12 @@ Expected<ProgramRun> runRecorded(const Arguments &Command,
   Arguments Whole = {"/usr/bin/env"};
   SmallVector<std::optional<StringRef>, 3> Streams;
   if (Seconds) {
-    if (const std::error_code Cause = sys::fs::create_directory(Home))
-      return errorCodeToError(Cause);
-    Whole.push_back("--chdir=" + Home);
-    Streams = {StringRef(), Output, StringRef()};
+    Expected<std::string> Home = makeProgramFolder(
+        Folder->pathOf("home"), ArrayRef(Command).drop_front());
+    if (!Home)
+      return Home.takeError();
+    Whole.push_back("--chdir=" + *Home);
+    Streams = {StringRef(), Output, Errors};
   }
   Whole.push_back(device::RecordingVariable + ("=" + Folder->pathOf("")));
   append_range(Whole, Command);

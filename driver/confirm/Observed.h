@@ -25,14 +25,16 @@ struct ProgramRun {
   JobFolder Folder;
 
   bool reached(int64_t Call) const;
+  /// What it wrote to standard output, and to standard error.
   std::string output() const;
+  std::string errors() const;
   /// Passes each recorded launch to \p Use, in order.
   llvm::Error
   forEachLaunch(llvm::function_ref<llvm::Error(device::Job &)> Use) const;
 };
 
 /// With \p Seconds it is not the user who asked for the run: it gets a time
-/// limit, no input and an empty working folder, and its output is kept.
+/// limit, no input and a working folder of its own, and its output is kept.
 llvm::Expected<ProgramRun> runRecorded(const Arguments &Command,
                                        const device::Request &Wanted,
                                        std::optional<unsigned> Seconds);

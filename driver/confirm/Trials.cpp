@@ -1,6 +1,7 @@
 #include "driver/confirm/Trials.h"
 #include "driver/check/Wire.h"
 #include "driver/check/Workers.h"
+#include "driver/confirm/GpuTargets.h"
 #include "driver/confirm/MarkedProgram.h"
 #include "driver/fix/Patch.h"
 
@@ -12,7 +13,7 @@ namespace {
 using CaseList = std::vector<const Case *>;
 
 CompiledUnit compileFor(const CaseList &Cases, StringRef CudaPath,
-                        FileTexts Texts) {
+                        FileTexts Texts, unsigned Architecture) {
   std::vector<const Claim *> Claims;
   for (const Case *Each : Cases)
     Claims.push_back(&Each->Found->Claims);
@@ -23,17 +24,30 @@ CompiledUnit compileFor(const CaseList &Cases, StringRef CudaPath,
       Workshop::create(*Cases.front()->Unit, CudaPath);
   if (!Shop)
     return {nullptr, nullptr, toString(Shop.takeError())};
-  Expected<WholeFunctions> Code = (*Shop)->compileKernels(Claims, Texts);
+  Expected<WholeFunctions> Code =
+      (*Shop)->compileKernels(Claims, Texts, Architecture);
   if (!Code)
     return {nullptr, nullptr, toString(Code.takeError())};
   return {std::move(*Shop), std::move(Code->IR), std::move(Code->FirstError)};
+}
+
+CompiledUnit compileFor(const CaseList &Cases, const TrialSettings &Given,
+                        const FileTexts &Texts) {
+  const unsigned Newest = GpuArchitectures.back();
+  CompiledUnit Code = compileFor(Cases, Given.CudaPath, Texts, Newest);
+  for (const unsigned Each : Given.Architectures)
+    if (Code.IR && Each != Newest)
+      Code.ForOlderGpus[Each] = std::make_unique<CompiledUnit>(
+          compileFor(Cases, Given.CudaPath, Texts, Each));
+  return Code;
 }
 
 /// A unit with the repairs of all its kernel findings, since one fault left in
 /// would still change the output.
 class RepairedUnit {
 public:
-  RepairedUnit(const CaseList &Cases, StringRef CudaPath) : Cases(Cases) {
+  RepairedUnit(const CaseList &Cases, const TrialSettings &Given)
+      : Cases(Cases) {
     for (const Case *Each : Cases)
       if (Each->Found->Fix.exists() && Changes.add(Each->Found->Fix))
         Applied.insert(Each);
@@ -41,7 +55,7 @@ public:
       if (const auto Buffer = expectedToOptional(readBuffer(File)))
         Texts[File] = Changes.apply(File, (*Buffer)->getBuffer());
     if (!Applied.empty())
-      Code = compileFor(Cases, CudaPath, Texts);
+      Code = compileFor(Cases, Given, Texts);
   }
 
   std::optional<RepairedKernel> of(const Case &Subject) const {
@@ -93,7 +107,7 @@ public:
     for (const Case &Each : Together.Cases)
       (Each.isOnHost() ? OnHost : ByUnit[Each.Unit]).push_back(&Each);
     for (const auto &[Unit, Cases] : ByUnit)
-      Compiled[Unit] = compileFor(Cases, Given.CudaPath, {});
+      Compiled[Unit] = compileFor(Cases, Given, {});
 
     if (Error Obstacle = Program.build(Together, Given.CudaPath)) {
       giveUpOnHost(toString(std::move(Obstacle)));
@@ -107,6 +121,12 @@ public:
   }
 
 private:
+  Arguments command() const {
+    Arguments Words = {Program.Path};
+    append_range(Words, Given.ProgramArguments);
+    return Words;
+  }
+
   void giveUpOnHost(const std::string &Why) {
     for (const Case *Each : OnHost)
       Trials.push_back(inconclusive(*Each, Why));
@@ -115,12 +135,11 @@ private:
   void tryHost() {
     if (OnHost.empty())
       return;
-    Expected<ProgramRun> Usual =
-        runRecorded({Program.Path}, {}, ProgramSeconds);
+    Expected<ProgramRun> Usual = runRecorded(command(), {}, ProgramSeconds);
     if (!Usual)
       return giveUpOnHost(toString(Usual.takeError()));
     for (const Case *Each : OnHost)
-      Trials.push_back(tryFailure(*Each, Program.Path, *Usual));
+      Trials.push_back(tryFailure(*Each, command(), *Usual));
   }
 
   /// Whatever goes wrong here, there are still made-up launches.
@@ -140,8 +159,8 @@ private:
           }
     if (Roots.empty())
       return;
-    if (const auto Run = expectedToOptional(
-            runRecorded({Program.Path}, Wanted, ProgramSeconds)))
+    if (const auto Run =
+            expectedToOptional(runRecorded(command(), Wanted, ProgramSeconds)))
       consumeError(Run->forEachLaunch([&](device::Job &Seen) {
         Seen.Launch.Origin =
             "launch " + utostr(Seen.About.Column) + " of the program";
@@ -153,7 +172,7 @@ private:
   }
 
   void tryKernels(const CaseList &Cases, const CompiledUnit &Code) {
-    const RepairedUnit Repaired(Code.IR ? Cases : NoCases, Given.CudaPath);
+    const RepairedUnit Repaired(Code.IR ? Cases : NoCases, Given);
     runInWorkers(
         Cases.size(), {1, Given.Seconds},
         [&](size_t Index) {

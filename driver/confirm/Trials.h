@@ -37,7 +37,9 @@ struct TrialSettings {
   std::vector<LaunchDescription> Described;
   /// Takes the jobs for a GPU, if any are wanted.
   const JobFolder *ForGpu = nullptr;
+  std::vector<unsigned> Architectures = {};
   std::string Libdevice = {};
+  Arguments ProgramArguments = {};
   /// For each experiment.
   unsigned Seconds = 0;
 };
@@ -68,6 +70,8 @@ struct CompiledUnit {
   std::unique_ptr<llvm::Module> IR;
   /// Why there is no IR, or not all of it.
   std::string Obstacle;
+  /// The same with the `__CUDA_ARCH__` of each older GPU that is wanted.
+  std::map<unsigned, std::unique_ptr<CompiledUnit>> ForOlderGpus = {};
 
   /// The function that \p Found is about, or a kernel that leads to it. A \p
   /// Symbol overrides.
@@ -89,7 +93,7 @@ Trial tryKernel(const Case &Subject, const CompiledUnit &Code,
                 const TrialSettings &Given);
 
 /// Makes the call of \p Subject fail. \p Usual is a run in which none did.
-Trial tryFailure(const Case &Subject, const std::string &Program,
+Trial tryFailure(const Case &Subject, const Arguments &Command,
                  const ProgramRun &Usual);
 
 /// How long a user's program may run in the emulator.

@@ -1,5 +1,6 @@
 #include "driver/confirm/Workshop.h"
 #include "device/ir/Signature.h"
+#include "driver/Drafts.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -48,18 +49,19 @@ Error Workshop::quietly(function_ref<Error()> Step) {
 }
 
 Expected<WholeFunctions>
-Workshop::compileKernels(ArrayRef<const Claim *> Claims,
-                         const FileTexts &Texts) {
+Workshop::compileKernels(ArrayRef<const Claim *> Claims, const FileTexts &Texts,
+                         unsigned Architecture) {
+  Options.Settings.Target.CudaArch = Architecture * 10;
   const std::string Wrapper = Tools->temporary("instances.cu");
-  if (Error Failure = writeToOutput(Wrapper, [&](raw_ostream &Out) {
-        Out << "#include \"" << Command.File << "\"\n";
-        // Nothing may launch a template, or call a function, in this unit.
-        for (const auto &[Index, Each] : enumerate(Claims))
-          if (!Each->Instance.empty())
-            Out << "__device__ void warptidyUse" << Index
-                << "() { auto volatile Use = " << Each->Instance << "; }\n";
-        return Error::success();
-      }))
+  std::string Uses;
+  raw_string_ostream Out(Uses);
+  Out << "#include \"" << Command.File << "\"\n";
+  // Nothing may launch a template, or call a function, in this unit.
+  for (const auto &[Index, Each] : enumerate(Claims))
+    if (!Each->Instance.empty())
+      Out << "__device__ void warptidyUse" << Index
+          << "() { auto volatile Use = " << Each->Instance << "; }\n";
+  if (Error Failure = writeFile(Wrapper, Uses))
     return Failure;
   for (const auto &[File, Text] : Texts)
     if (Error Failure = Tools->replace(File, Text))

@@ -15,9 +15,11 @@ public:
   create(const BuildCommand &Command, llvm::StringRef CudaPath);
 
   /// The unit's device code, with what each of \p Claims is about in it.
-  /// \p Texts are all of the user's files that the unit reads.
+  /// \p Texts are all of the user's files that the unit reads. \p Architecture
+  /// is 75 for sm_75.
   llvm::Expected<WholeFunctions>
-  compileKernels(llvm::ArrayRef<const Claim *> Claims, const FileTexts &Texts);
+  compileKernels(llvm::ArrayRef<const Claim *> Claims, const FileTexts &Texts,
+                 unsigned Architecture);
   /// An object for the whole program. \p EditHost needs it compiled as CUDA.
   llvm::Expected<std::string>
   compileObject(llvm::function_ref<void(llvm::Module &)> EditHost);

@@ -5,7 +5,7 @@ configure_file(clangd.yaml ${WARPTIDY_DATA_DIR}/clangd.yaml COPYONLY)
 
 # From an archive the linker takes only what clangd uses. It may take any object for a template's sake, so those
 # that need more libraries stay out.
-set(parts "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|parse/|project/|report/Report|Checks|Files)>")
+set(parts "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|parse/|project/|report/Report|Checks|Drafts|Files)>")
 add_library(warptidyDriverParts STATIC ${parts})
 set_target_properties(warptidyDriverParts PROPERTIES LINKER_LANGUAGE CXX)
 

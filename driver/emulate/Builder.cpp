@@ -1,4 +1,5 @@
 #include "driver/emulate/Builder.h"
+#include "driver/Drafts.h"
 #include "driver/Files.h"
 #include "driver/emulate/Processes.h"
 #include "llvm/IRReader/IRReader.h"

@@ -1,5 +1,7 @@
 #include "driver/emulate/Emulate.h"
+#include "driver/Drafts.h"
 #include "driver/Files.h"
+#include "driver/Inputs.h"
 #include "driver/emulate/Builder.h"
 #include "driver/emulate/Processes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -30,11 +32,15 @@ static Error buildProgram(Builder &Tools, StringRef Program) {
 
 static Expected<int> run(const EmulationOptions &Given, Builder &Tools,
                          ArrayRef<std::string> ProgramArguments) {
-  const std::string Program =
-      Given.has("o") ? canonicalPath(*Given.Nvcc.last("o"))
-                     : Tools.temporary(sys::path::stem(Given.Inputs[0]));
+  std::string Program = Tools.temporary(sys::path::stem(Given.Inputs[0]));
   if (Error Failure = buildProgram(Tools, Program))
     return Failure;
+  if (const std::optional<StringRef> Kept = Given.Nvcc.last("o")) {
+    if (Error Failure = copyFile(*Kept, Program))
+      return Failure;
+    if (sys::fs::can_execute(*Kept))
+      Program = canonicalPath(*Kept);
+  }
   Arguments Command;
   if (Given.Settings.Debugs)
     Command = {"gdb", "-q", "--args"};
@@ -43,8 +49,22 @@ static Expected<int> run(const EmulationOptions &Given, Builder &Tools,
   return runProgram(Command);
 }
 
+static bool preprocesses(const EmulationOptions &Given) {
+  return Given.has("E") || Given.has("M") || Given.has("MM");
+}
+
+static Error requireSafeOutput(const EmulationOptions &Given) {
+  const std::optional<StringRef> Output = Given.Nvcc.last("o");
+  if (!Output)
+    return Error::success();
+  for_each(Given.Inputs, noteRead);
+  // What the preprocessor writes may well be named like a source.
+  if (preprocesses(Given) && !timesRead(*Output))
+    return Error::success();
+  return requireNoInput("-o", *Output);
+}
+
 static Error compileEach(const EmulationOptions &Given, Builder &Tools) {
-  const bool Preprocesses = Given.has("E") || Given.has("M") || Given.has("MM");
   const auto Sources = filter_to_vector(
       Given.Inputs, [&](StringRef Input) { return Given.isSource(Input); });
   if (Sources.empty() || (Given.has("o") && Sources.size() > 1))
@@ -54,7 +74,7 @@ static Error compileEach(const EmulationOptions &Given, Builder &Tools) {
     const std::string Beside = joinPath(Given.Nvcc.last("odir").value_or("."),
                                         sys::path::stem(Source) + ".o");
     if (Error Failure =
-            Preprocesses
+            preprocesses(Given)
                 ? Tools.preprocess(Source)
                 : Tools.compile(Source, Given.Nvcc.last("o").value_or(Beside)))
       return Failure;
@@ -86,7 +106,7 @@ static Error build(const EmulationOptions &Given, Builder &Tools) {
   Objects->insert(Objects->begin(), {"ar", "rcs", Archive});
   if (Error Failure = runTool(*Objects))
     return Failure;
-  return errorCodeToError(sys::fs::copy_file(Archive, Output("a.a")));
+  return copyFile(Output("a.a"), Archive);
 }
 
 static Expected<int> emulate(ArrayRef<std::string> Words, bool Runs) {
@@ -106,6 +126,8 @@ static Expected<int> emulate(ArrayRef<std::string> Words, bool Runs) {
   }
   if (Given->Inputs.empty())
     return createStringError("no file given");
+  if (Error Wrong = requireSafeOutput(*Given))
+    return Wrong;
   Expected<std::unique_ptr<Builder>> Tools = Builder::create(*Given);
   if (!Tools)
     return Tools.takeError();

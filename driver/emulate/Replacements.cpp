@@ -1,4 +1,5 @@
 #include "driver/emulate/Replacements.h"
+#include "driver/Drafts.h"
 #include "driver/Files.h"
 #include "driver/parse/Chevrons.h"
 #include "llvm/ADT/StringExtras.h"

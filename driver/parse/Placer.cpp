@@ -69,6 +69,9 @@ ReportedFinding Placer::place(StringRef Check, const Finding &Found) {
   Placed.Claims = Found.Claims;
   for (const SourceRange Site : Found.Sites)
     Placed.Sites.emplace_back(place(Site.getBegin()), place(Site.getEnd()));
+  for (const auto &[One, Other] : Found.Races)
+    Placed.Races.insert(
+        {{place(One.Loc), One.Message}, {place(Other.Loc), Other.Message}});
   for (const Note &Detail : Found.Notes)
     Placed.Notes.push_back(
         {place(Detail.Loc.isValid() ? Detail.Loc : Found.Loc), Detail.Message});

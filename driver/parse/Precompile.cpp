@@ -1,4 +1,5 @@
 #include "driver/parse/Precompile.h"
+#include "driver/Drafts.h"
 #include "driver/parse/Abridging.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"

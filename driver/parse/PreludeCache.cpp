@@ -1,4 +1,5 @@
 #include "driver/parse/PreludeCache.h"
+#include "driver/Drafts.h"
 #include "driver/parse/Precompile.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CachePruning.h"

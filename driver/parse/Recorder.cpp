@@ -79,8 +79,9 @@ void Recorder::found(StringRef Check, const Finding &Found,
 }
 
 void Recorder::covered(const KernelSummary &Kernel, const ASTContext &) {
-  Result.Kernels.push_back(
-      {Kernel.Name, Places->place(Kernel.Loc), Kernel.Status, Kernel.Reason});
+  Result.Kernels.push_back({Kernel.Name, Places->place(Kernel.Loc),
+                            Kernel.Status, Kernel.Reason, "",
+                            Kernel.HasUnreadCode});
   Result.WantedLaunches.insert(Kernel.WantedLaunches.begin(),
                                Kernel.WantedLaunches.end());
 }

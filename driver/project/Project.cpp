@@ -78,8 +78,19 @@ Project::Project(ArrayRef<std::string> Paths, ArrayRef<BuildCommand> Commands,
         }))
       Known.push_back(std::move(Command));
   }
+  const std::set<std::string> Found = Targets;
   for (std::set<std::string> *Files : {&Named, &Targets})
     std::erase_if(*Files, [&](StringRef File) { return isExcluded(File); });
+
+  for (const std::string &Path : Paths) {
+    if (!sys::fs::is_directory(Path) || isExcluded(Path))
+      continue;
+    if (Tree.sourcesIn(Path).empty() &&
+        none_of(Found, [&](StringRef File) { return isWithin(File, Path); }))
+      Barren[Path] = "the folder holds no C, C++ or CUDA source";
+    else if (Targets.empty())
+      Barren[Path] = "every source in the folder is excluded";
+  }
 }
 
 /// A file that cannot be read may hold anything, and so has to be reported.

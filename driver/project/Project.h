@@ -33,6 +33,10 @@ public:
   bool isExcluded(llvm::StringRef File) const {
     return Excluded.contains(File);
   }
+  /// The folders that were asked for and gave nothing to read, each with why.
+  const std::map<std::string, std::string> &barrenFolders() const {
+    return Barren;
+  }
   SourceTree &tree() { return Tree; }
 
 private:
@@ -56,6 +60,7 @@ private:
   std::map<std::string, std::vector<BuildCommand>> Built;
   /// The files on the command line; and those with the ones in its folders.
   std::set<std::string> Named, Targets;
+  std::map<std::string, std::string> Barren;
   /// The targets and all that they include; filled on first use.
   std::set<std::string> Reached;
 };

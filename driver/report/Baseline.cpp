@@ -1,4 +1,5 @@
 #include "driver/report/Baseline.h"
+#include "driver/Drafts.h"
 #include "driver/Yaml.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,6 +28,70 @@ unsigned countOf(const YAML::Node &Item) {
   return Count;
 }
 
+std::multiset<RaceWords> racesOf(const YAML::Node &Item) {
+  std::multiset<RaceWords> Races;
+  const YAML::Node List = Item["races"];
+  if (!List)
+    return Races;
+  require(List.IsSequence() && List.size() > 0, List,
+          "'races' must be a list of races");
+  for (const YAML::Node &Race : List) {
+    require(Race.IsSequence() && Race.size() == 2 && Race[0].IsScalar() &&
+                Race[1].IsScalar(),
+            Race, "a race must be a list of two accesses");
+    Races.emplace(Race[0].Scalar(), Race[1].Scalar());
+  }
+  return Races;
+}
+
+RaceWords wordsOf(const ReportedRace &Race) {
+  return {asUtf8(Race.first.Message), asUtf8(Race.second.Message)};
+}
+
+/// The races that are still to be had. They belong to a function and not to a
+/// line, since any repair or new race can move a finding to another line.
+class Allowance {
+public:
+  void add(const Identity &Of, const RaceWords &Race) {
+    ++Left[keyOf(Of, Race)];
+  }
+
+  /// Uses up the races of \p Found, and gives whether all were there. If only
+  /// some were, it notes the others.
+  bool covers(ReportedFinding &Found, const Identity &Is) {
+    std::vector<PlacedMessage> New;
+    for (const ReportedRace &Race : Found.Races) {
+      const auto Known = Left.find(keyOf(Is, wordsOf(Race)));
+      if (Known != Left.end() && Known->second > 0) {
+        --Known->second;
+        continue;
+      }
+      New.push_back(
+          {Race.second.At,
+           formatv("not in the baseline: this {0} while line {1} {2}{3}",
+                   Race.second.Message, Race.first.At.Line, Race.first.Message,
+                   Known == Left.end()
+                       ? ""
+                       : "; the new one of its kind may be further up")});
+    }
+    if (New.size() < Found.Races.size())
+      Found.Notes.insert(Found.Notes.begin(), New.begin(), New.end());
+    return New.empty();
+  }
+
+private:
+  using Key = std::pair<Identity, RaceWords>;
+
+  static Key keyOf(Identity Of, RaceWords Race) {
+    Of.Code.clear();
+    erase_if(Race.first, isSpace);
+    erase_if(Race.second, isSpace);
+    return {std::move(Of), std::minmax(Race.first, Race.second)};
+  }
+
+  std::map<Key, unsigned> Left;
+};
+
 } // namespace
 
 Identity Identity::of(const ReportedFinding &Found, SourceTexts &Texts) {
@@ -44,9 +109,12 @@ Identity Identity::compact() const {
   return Compact;
 }
 
-void Baseline::add(Entries &To, const Identity &Found, unsigned Count) {
+void Baseline::add(Entries &To, const Identity &Found, unsigned Count,
+                   std::multiset<RaceWords> Races) {
   Entry &Known = To[Found.compact()];
-  Known = {Found.Code, SaturatingAdd(Known.Count, Count)};
+  Known.Code = Found.Code;
+  Known.Count = SaturatingAdd(Known.Count, Count);
+  Known.Races.merge(Races);
 }
 
 Error Baseline::read() {
@@ -68,12 +136,13 @@ Error Baseline::read() {
     require(List.IsSequence() || List.IsNull(), List,
             "'findings' must be a list");
     for (const YAML::Node &Item : List) {
-      requireKeys(Item, {"file", "check", "code"}, {"function", "count"});
+      requireKeys(Item, {"file", "check", "code"},
+                  {"function", "count", "races"});
       add(Accepted,
           {asUtf8((Folder / textAt(Item, "file")).lexically_normal().string()),
            textAt(Item, "check"), textAt(Item, "function"),
            textAt(Item, "code")},
-          countOf(Item));
+          countOf(Item), racesOf(Item));
     }
   } catch (const YAML::Exception &Wrong) {
     return createStringError(formatv("{0}:{1}: {2}", displayPath(File),
@@ -99,6 +168,13 @@ Error Baseline::write() const {
     Yaml << "code" << YAML::DoubleQuoted << Known.Code;
     if (Known.Count > 1)
       Yaml << "count" << Known.Count;
+    if (!Known.Races.empty()) {
+      Yaml << "races" << YAML::BeginSeq;
+      for (const auto &[One, Other] : Known.Races)
+        Yaml << YAML::Flow << YAML::BeginSeq << YAML::DoubleQuoted << One
+             << YAML::DoubleQuoted << Other << YAML::EndSeq;
+      Yaml << YAML::EndSeq;
+    }
     Yaml << YAML::EndMap;
   }
   Yaml << YAML::EndSeq << YAML::EndMap;
@@ -108,9 +184,20 @@ Error Baseline::write() const {
 void Baseline::apply(Report &Outcome) const {
   SourceTexts Texts(Outcome);
   std::map<Identity, unsigned> Seen;
+  Allowance Races;
+  for (const auto &[Is, Known] : Accepted)
+    for (const RaceWords &Race : Known.Races)
+      Races.add(Is, Race);
   for (ReportedFinding &Found : std::exchange(Outcome.Findings, {})) {
-    const auto Known = Accepted.find(Identity::of(Found, Texts).compact());
-    if (Known != Accepted.end()) {
+    const Identity Is = Identity::of(Found, Texts).compact();
+    const auto Known = Accepted.find(Is);
+    if (!Found.Races.empty() &&
+        (Known == Accepted.end() || !Known->second.Races.empty())) {
+      if (Races.covers(Found, Is)) {
+        Outcome.Accepted.insert(Found.key());
+        continue;
+      }
+    } else if (Known != Accepted.end()) {
       const unsigned Count = Known->second.Count;
       if (++Seen[Known->first] <= Count) {
         Outcome.Accepted.insert(Found.key());
@@ -128,11 +215,21 @@ void Baseline::apply(Report &Outcome) const {
 void Baseline::update(const Report &Outcome, Scope WasChecked) {
   SourceTexts Texts(Outcome);
   Entries Now;
-  for (const ReportedFinding &Found : Outcome.Findings)
-    add(Now, Identity::of(Found, Texts), 1);
-  for (const auto &[Found, Old] : Accepted)
-    if (!WasChecked(Found.File, Found.Check) && Now[Found].Count < Old.Count)
-      Now[Found] = Old;
+  for (const ReportedFinding &Found : Outcome.Findings) {
+    const auto Races = map_range(Found.Races, wordsOf);
+    add(Now, Identity::of(Found, Texts), 1, {Races.begin(), Races.end()});
+  }
+  for (const auto &[Found, Old] : Accepted) {
+    if (WasChecked(Found.File, Found.Check))
+      continue;
+    // This run may have seen only a part of what the entry accepts.
+    Entry &Kept = Now.try_emplace(Found, Old).first->second;
+    Kept.Count = std::max(Kept.Count, Old.Count);
+    const std::multiset<RaceWords> Seen = std::exchange(Kept.Races, {});
+    if (!Old.Races.empty())
+      std::ranges::set_union(Old.Races, Seen,
+                             std::inserter(Kept.Races, Kept.Races.end()));
+  }
   Accepted = std::move(Now);
 }
 

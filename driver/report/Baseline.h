@@ -1,5 +1,6 @@
 // The findings that a project has accepted. Each is known by its file, check,
-// function and line of code, so that it is found again when lines move.
+// function and line of code, so that it is found again when lines move. A
+// finding that stands for several races is accepted race by race.
 
 #ifndef WARPTIDY_DRIVER_REPORT_BASELINE_H
 #define WARPTIDY_DRIVER_REPORT_BASELINE_H
@@ -17,6 +18,9 @@ struct Identity {
   Identity compact() const;
   auto operator<=>(const Identity &) const = default;
 };
+
+/// The same of a race: what its two accesses do, as they are written.
+using RaceWords = std::pair<std::string, std::string>;
 
 class Baseline {
 public:
@@ -41,9 +45,12 @@ private:
     /// With its spaces, for the reader.
     std::string Code;
     unsigned Count = 0;
+    /// With none, the entry accepts whatever its line's finding stands for.
+    std::multiset<RaceWords> Races = {};
   };
   using Entries = std::map<Identity, Entry>;
-  static void add(Entries &To, const Identity &Found, unsigned Count);
+  static void add(Entries &To, const Identity &Found, unsigned Count,
+                  std::multiset<RaceWords> Races);
 
   std::string File;
   /// By compact identity.

@@ -25,8 +25,12 @@ void Combiner::add(const ReportedFinding &Found) {
       Known.Fix.Support != Found.Fix.Support)
     Disputed.insert(Key);
   const bool Safe = Known.Fix.Safe && Found.Fix.Safe;
+  std::multiset<ReportedRace> Races;
+  std::ranges::set_union(Known.Races, Found.Races,
+                         std::inserter(Races, Races.end()));
   if (rankOf(Found) < rankOf(Known))
     Known = Found;
+  Known.Races = std::move(Races);
   Known.Fix.Safe = Safe;
   if (Disputed.contains(Key))
     Known.Fix.withdraw("the files that use this code need different repairs");
@@ -38,8 +42,9 @@ void Combiner::add(const ReportedKernel &Kernel) {
   ReportedKernel &Known =
       Kernels.try_emplace({At.File, At.Line, At.Column, Kernel.Name}, Kernel)
           .first->second;
-  if (std::tie(Kernel.Status, Kernel.Reason, Kernel.Needs) <
-      std::tie(Known.Status, Known.Reason, Known.Needs))
+  if (std::tie(Kernel.Status, Kernel.HasUnreadCode, Kernel.Reason,
+               Kernel.Needs) <
+      std::tie(Known.Status, Known.HasUnreadCode, Known.Reason, Known.Needs))
     Known = Kernel;
 }
 

@@ -56,6 +56,17 @@ static bool fromJSON(const Value &In, PlacedMessage &Out, Path P) {
   return readPlace(Map, Out.At) && Map.map("message", Out.Message);
 }
 
+static bool fromJSON(const Value &In, ReportedRace &Out, Path P) {
+  ObjectMapper Map(In, P);
+  std::vector<PlacedMessage> Accesses;
+  if (!Map || !Map.map("accesses", Accesses) ||
+      !require(Accesses.size() == 2, P.field("accesses"),
+               "expected two accesses"))
+    return false;
+  Out = {Accesses[0], Accesses[1]};
+  return true;
+}
+
 static bool fromJSON(const Value &In, FindingKey &Out, Path P) {
   ObjectMapper Map(In, P);
   return readPlace(Map, Out.first) && Map.map("check", Out.second);
@@ -103,16 +114,18 @@ static bool fromJSON(const Value &In, Confirmation &Out, Path P) {
 static bool fromJSON(const Value &In, ReportedFinding &Out, Path P) {
   ObjectMapper Map(In, P);
   std::optional<std::string> Fix;
-  const bool IsRead = readPlace(Map, Out.At) && Map.map("check", Out.Check) &&
-                      Map.map("severity", Out.Harm) &&
-                      Map.map("function", Out.Function) &&
-                      Map.map("message", Out.Message) &&
-                      Map.map("notes", Out.Notes) && Map.map("fix", Fix) &&
-                      Map.mapOptional("fix_description", Out.Fix.Description) &&
-                      (!Fix || Map.map("edits", Out.Fix.Edits)) &&
-                      Map.mapOptional("shared_edits", Out.Fix.Support) &&
-                      Map.mapOptional("witness", Out.Claims) &&
-                      Map.map("confirmation", Out.Tried);
+  std::vector<ReportedRace> Races;
+  const bool IsRead =
+      readPlace(Map, Out.At) && Map.map("check", Out.Check) &&
+      Map.map("severity", Out.Harm) && Map.map("function", Out.Function) &&
+      Map.map("message", Out.Message) && Map.map("notes", Out.Notes) &&
+      Map.map("fix", Fix) &&
+      Map.mapOptional("fix_description", Out.Fix.Description) &&
+      (!Fix || Map.map("edits", Out.Fix.Edits)) &&
+      Map.mapOptional("shared_edits", Out.Fix.Support) &&
+      Map.mapOptional("witness", Out.Claims) &&
+      Map.mapOptional("races", Races) && Map.map("confirmation", Out.Tried);
+  Out.Races = {Races.begin(), Races.end()};
   Out.Fix.Safe = Fix.value_or("safe") == "safe";
   return IsRead;
 }
@@ -120,7 +133,7 @@ static bool fromJSON(const Value &In, ReportedFinding &Out, Path P) {
 static bool fromJSON(const Value &In, ReportedKernel &Out, Path P) {
   ObjectMapper Map(In, P);
   return readPlace(Map, Out.At) && Map.map("name", Out.Name) &&
-         readCoverage(Map, Out);
+         readCoverage(Map, Out) && Map.mapOptional("unread", Out.HasUnreadCode);
 }
 
 static bool fromJSON(const Value &In, ReportedFile &Out, Path P) {

@@ -41,6 +41,10 @@ void JsonWriter::members(const ReportedFinding &Found) {
   substance(Found);
   members(Found.At);
   list("notes", Found.Notes);
+  if (!Found.Races.empty())
+    list("races", Found.Races, [&](const ReportedRace &Race) {
+      list("accesses", std::array{Race.first, Race.second});
+    });
   if (!Found.Fix.exists())
     return;
   list("edits", Found.Fix.Edits);
@@ -104,6 +108,8 @@ void JsonWriter::members(const ReportedKernel &Kernel) {
   text("name", Kernel.Name);
   members(Kernel.At);
   coverage(Kernel);
+  if (Kernel.HasUnreadCode)
+    attribute("unread", true);
 }
 
 void JsonWriter::members(const ReportedFile &Source) {

@@ -14,7 +14,8 @@ bool Report::skippedAnything() const {
   const auto IsSkipped = [](const auto &Item) {
     return Item.Status == Coverage::Skipped;
   };
-  return any_of(Kernels, IsSkipped) || any_of(Files, IsSkipped);
+  return any_of(Kernels, IsSkipped) || any_of(Files, IsSkipped) ||
+         std::ranges::any_of(Kernels, &ReportedKernel::HasUnreadCode);
 }
 
 StringRef nameOf(Severity Harm) {

@@ -59,6 +59,9 @@ struct ReportedRepair {
   }
 };
 
+/// Two accesses, each with a message such as "reads cell[t + 1]".
+using ReportedRace = std::pair<PlacedMessage, PlacedMessage>;
+
 /// A place and a check: a run has one finding for each.
 using FindingKey = std::pair<Place, std::string>;
 
@@ -86,13 +89,15 @@ struct ReportedFinding {
   /// The first and the last token of each piece of code that the claim is
   /// about.
   std::vector<std::pair<Place, Place>> Sites = {};
+  /// All that the finding stands for. Those in one macro may be equal.
+  std::multiset<ReportedRace> Races = {};
   /// Only `confirm` sets it, after the workers have ended.
   std::optional<Confirmation> Tried = {};
 
   FindingKey key() const { return {At, Check}; }
   static auto fields(auto &Self) {
     return std::tie(Self.Check, Self.Harm, Self.At, Self.Function, Self.Message,
-                    Self.Notes, Self.Fix, Self.Claims, Self.Sites);
+                    Self.Notes, Self.Fix, Self.Claims, Self.Sites, Self.Races);
   }
 };
 
@@ -103,13 +108,16 @@ struct ReportedKernel {
   std::string Reason;
   /// The header or the flag that would let more be analysed, if one is known.
   std::string Needs = {};
+  bool HasUnreadCode = false;
 
   static auto fields(auto &Self) {
-    return std::tie(Self.Name, Self.At, Self.Status, Self.Reason);
+    return std::tie(Self.Name, Self.At, Self.Status, Self.Reason,
+                    Self.HasUnreadCode);
   }
 };
 
-/// The main file of a translation unit. Partial means that it had errors.
+/// The main file of a translation unit, or a folder that gave none. Partial
+/// means that it had errors.
 struct ReportedFile {
   std::string File;
   Coverage Status = Coverage::Analysed;
@@ -136,6 +144,7 @@ struct Report {
   /// The places refer to these texts, where a file has one.
   FileTexts Texts;
 
+  /// Whether a file, a kernel or a statement of one was never looked at.
   bool skippedAnything() const;
 };
 

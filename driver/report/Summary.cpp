@@ -196,6 +196,10 @@ void writeSummary(const Report &Outcome, raw_ostream &Out) {
     writeRepeats(Causes, Out);
   }
   writeVerdicts(Outcome, Out);
+  if (const size_t Unread = std::ranges::count_if(
+          Outcome.Kernels, &ReportedKernel::HasUnreadCode))
+    Out << "errors left statements unread in " << counted(Unread, "kernel")
+        << '\n';
   if (const std::string Remedy = bestRemedy(Outcome); !Remedy.empty())
     Out << Remedy << '\n';
   Out << totalsOf(Outcome) << '\n';

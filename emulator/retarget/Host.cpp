@@ -77,10 +77,15 @@ Error writeObject(Module &Code, const Settings &Chosen, StringRef Path) {
                     "simplifycfg,adce)"
                   : "default<O2>",
               Machine->get());
-  return writeToOutput(Path, [&](raw_ostream &Out) {
+  std::error_code Cause;
+  raw_fd_ostream Out(Path, Cause);
+  if (!Cause) {
     Out << emitCode(Code, **Machine, CodeGenFileType::ObjectFile);
-    return Error::success();
-  });
+    Out.close();
+    Cause = Out.error();
+    Out.clear_error();
+  }
+  return Cause ? createFileError(Path, Cause) : Error::success();
 }
 
 } // namespace warptidy::emulator
