@@ -28,8 +28,12 @@ void Combiner::add(const ReportedFinding &Found) {
   ReportedRepair Warier = Found.Fix.Safe ? Known.Fix : Found.Fix;
   Warier.Ground.Functions.merge(std::set(Known.Fix.Ground.Functions));
   Warier.Ground.Functions.merge(std::set(Found.Fix.Ground.Functions));
+  std::multiset<ReportedRace> Races;
+  std::ranges::set_union(Known.Races, Found.Races,
+                         std::inserter(Races, Races.end()));
   if (rankOf(Found) < rankOf(Known))
     Known = Found;
+  Known.Races = std::move(Races);
   if (Warier.exists())
     Known.Fix = std::move(Warier);
   if (Disputed.contains(Key))
@@ -42,8 +46,9 @@ void Combiner::add(const ReportedKernel &Kernel) {
   ReportedKernel &Known =
       Kernels.try_emplace({At.File, At.Line, At.Column, Kernel.Name}, Kernel)
           .first->second;
-  if (std::tie(Kernel.Status, Kernel.Reason, Kernel.Needs) <
-      std::tie(Known.Status, Known.Reason, Known.Needs))
+  if (std::tie(Kernel.Status, Kernel.HasUnreadCode, Kernel.Reason,
+               Kernel.Needs) <
+      std::tie(Known.Status, Known.HasUnreadCode, Known.Reason, Known.Needs))
     Known = Kernel;
 }
 
