@@ -3,6 +3,7 @@
 #include "analysis/RaceGroups.h"
 #include "analysis/Syntax.h"
 #include "analysis/queries/AcrossBlocks.h"
+#include "analysis/queries/Unordered.h"
 #include "rewriters/BranchSplit.h"
 #include "rewriters/LaneMasks.h"
 
@@ -119,9 +120,10 @@ private:
       imagine(Log, Planned, WholeBlock);
     while (Plan.size() < MaxWaits) {
       std::vector<Race> Races = findRaces(Log);
+      // Those without a witness get a wait too, where there is a place for one.
+      if (!WholeBlock)
+        llvm::append_range(Races, findUnorderedLanes(Log));
       llvm::erase_if(Races, [&](const Race &Each) { return !concerns(Each); });
-      if (Races.empty())
-        return true;
       llvm::sort(Races, endsSooner);
       // Each search is dear, so take all races that the last wait cannot order.
       const size_t Known = Plan.size();
@@ -130,12 +132,16 @@ private:
         if (Next.Earlier->Position < Ordered)
           continue;
         const std::optional<Wait> Chosen = choose(Log, Next, Known);
-        if (!Chosen)
+        if (!Chosen && Next.By.Run)
           return false;
+        if (!Chosen)
+          continue;
         Ordered = Next.Later->Position;
         if (!llvm::is_contained(Plan, *Chosen))
           Plan.push_back(*Chosen);
       }
+      if (Plan.size() == Known)
+        return true;
       for (const Wait &New : llvm::drop_begin(Plan, Known))
         imagine(Log, New, WholeBlock);
     }
@@ -223,15 +229,10 @@ private:
     const auto Consider = [&](const Statement &Made, Wait::Kind Is) {
       const Path *Place = Is == Wait::After ? Made.After : Made.When;
       const Wait Candidate{spotOf(Made), Is};
-      if (!Place || !Place->Threads.contains(Fault.By.Thread) ||
-          !Place->Threads.contains(Fault.By.Other) ||
-          is_contained(ArrayRef(Plan).take_front(Tried), Candidate) ||
-          !all_of(Place->steps(), [&](const Path *Step) {
-            const Value Test = Step->Condition;
-            const int Passing = Fault.Earlier->When->includes(Test) +
-                                Fault.Later->When->includes(Test);
-            return Test->isConcrete() || Passing >= (Test->Uniform ? 1 : 2);
-          }))
+      if (!Place ||
+          !bothPass(*Place, *Fault.Earlier, Fault.By.Thread, *Fault.Later,
+                    Fault.By.Other) ||
+          is_contained(ArrayRef(Plan).take_front(Tried), Candidate))
         return;
       const std::optional<size_t> Cost = costOf(Candidate);
       const int64_t Position = Is == Wait::After ? Made.End : Made.Position;

@@ -76,7 +76,9 @@ static bool letOneStayAway(const Path &Place, const Path &OfThread,
                            WitnessSearch &Search) {
   for (const Path *Step : Place.steps()) {
     const Value Test = Step->Condition;
-    if (Test->isConcrete() || !mayDiffer(Test) ||
+    if (Test->isConcrete() ||
+        !(mayDiffer(Test) ||
+          (Test->VariesBy & origin::Untracked) == origin::Exchanged) ||
         (OfThread.includes(Test) && OfOther.includes(Test)))
       continue;
     Search.require(

@@ -85,7 +85,7 @@ cl::opt<bool>
 cl::opt<bool> Diff("diff", cl::sub(Fix),
                    cl::desc("Print the repairs as a patch and change nothing"));
 cl::opt<bool> Unsafe("unsafe", cl::sub(Fix),
-                     cl::desc("Also apply repairs that change behaviour"));
+                     cl::desc("Also apply repairs that rest on an assumption"));
 cl::opt<Venue>
     On("on", cl::sub(Confirm),
        cl::desc("Where to run (default: a GPU if there is one)"),

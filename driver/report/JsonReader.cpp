@@ -78,6 +78,15 @@ static bool fromJSON(const Value &In, Edit &Out, Path P) {
          Map.map("length", Out.Length) && Map.map("text", Out.Text);
 }
 
+static bool fromJSON(const Value &In, Territory &Out, Path P) {
+  ObjectMapper Map(In, P);
+  std::vector<std::string> Functions;
+  const bool IsRead = Map && Map.map("functions", Functions) &&
+                      Map.map("rewritten", Out.IsRewritten);
+  Out.Functions = {Functions.begin(), Functions.end()};
+  return IsRead;
+}
+
 static bool fromJSON(const Value &In, Role &Out, Path P) {
   ObjectMapper Map(In, P);
   return Map && Map.map("does", Out.Does) && Map.map("lanes", Out.Lanes);
@@ -123,6 +132,7 @@ static bool fromJSON(const Value &In, ReportedFinding &Out, Path P) {
       Map.mapOptional("fix_description", Out.Fix.Description) &&
       (!Fix || Map.map("edits", Out.Fix.Edits)) &&
       Map.mapOptional("shared_edits", Out.Fix.Support) &&
+      Map.mapOptional("territory", Out.Fix.Ground) &&
       Map.mapOptional("witness", Out.Claims) &&
       Map.mapOptional("races", Races) && Map.map("confirmation", Out.Tried);
   Out.Races = {Races.begin(), Races.end()};

@@ -49,6 +49,14 @@ void JsonWriter::members(const ReportedFinding &Found) {
     return;
   list("edits", Found.Fix.Edits);
   list("shared_edits", Found.Fix.Support);
+  if (const Territory &Ground = Found.Fix.Ground; !Ground.Functions.empty())
+    attributeObject("territory", [&] {
+      attributeArray("functions", [&] {
+        for (const std::string &Function : Ground.Functions)
+          value(asUtf8(Function));
+      });
+      attribute("rewritten", Ground.IsRewritten);
+    });
 }
 
 void JsonWriter::substance(const ReportedFinding &Found) {

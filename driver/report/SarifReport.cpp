@@ -151,7 +151,8 @@ private:
     }
     Json.attribute("relatedLocations", std::move(Related));
     Json.attribute("partialFingerprints", fingerprints(Found));
-    if (Array Changes = changes(Found.Fix); !Changes.empty())
+    if (Array Changes = changes(Found.Fix);
+        !Changes.empty() && goesWithOthers(Found.Fix))
       Json.attribute("fixes",
                      Array{Object{{"description", message(describe(Found.Fix))},
                                   {"artifactChanges", std::move(Changes)}}});
@@ -222,6 +223,17 @@ private:
     return Prints;
   }
 
+  /// A tool may apply all fixes of a report at once.
+  bool goesWithOthers(const ReportedRepair &Fix) {
+    if (any_of(Offered, [&](const ReportedRepair *Earlier) {
+          return Earlier->Ground.conflictsWith(Fix.Ground);
+        }))
+      return false;
+    if (!Fix.Ground.Functions.empty())
+      Offered.push_back(&Fix);
+    return true;
+  }
+
   /// None if a file is not UTF-8: its columns and text would not survive.
   Array changes(const ReportedRepair &Fix) {
     Array Changes;
@@ -264,6 +276,7 @@ private:
   JsonWriter Json;
   const std::string Root = sourceRoot();
   std::vector<std::string> Checks = allChecks();
+  std::vector<const ReportedRepair *> Offered;
   std::map<uint64_t, unsigned> Occurrences;
   std::map<std::string, std::vector<std::string>> LineHashes;
 };

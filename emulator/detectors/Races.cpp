@@ -62,6 +62,10 @@ void RaceDetector::on(const BlockMeeting &) {
 }
 
 void RaceDetector::on(const WarpMeeting &Meeting) {
+  // A shuffle or a vote makes lanes meet, and orders no memory.
+  if (Meeting.Group.Lanes[std::countr_zero(Meeting.Members)].Call.Operation !=
+      Collective::Sync)
+    return;
   const unsigned First = Meeting.Group.Lanes->Index;
   ++Now;
   uint64_t Known = 0;
