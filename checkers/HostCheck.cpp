@@ -20,6 +20,11 @@ void HostCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   checkUnit(*Result.Context, Unseen);
   for (const auto &[Definition, Entry] : std::exchange(BlamedMacros, {}))
     reportMacro(Entry, *Result.Context);
+  Repairs.reset();
+}
+
+StatusRepair &HostCheck::repairs(ASTContext &AST) {
+  return Repairs ? *Repairs : Repairs.emplace(AST, *Macros, CheckMacro);
 }
 
 void HostCheck::blameMacro(const DormantMacro &Macro, Finding Use,
@@ -29,7 +34,7 @@ void HostCheck::blameMacro(const DormantMacro &Macro, Finding Use,
       .first->second.Uses.push_back(std::move(Use));
 }
 
-void HostCheck::reportMacro(const Blamed &Entry, const ASTContext &AST) {
+void HostCheck::reportMacro(const Blamed &Entry, ASTContext &AST) {
   constexpr size_t MaxUsesShown = 3;
   const SourceManager &Sources = AST.getSourceManager();
   const DormantMacro &Macro = Entry.Macro;

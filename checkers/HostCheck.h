@@ -29,9 +29,7 @@ public:
 protected:
   virtual void checkUnit(clang::ASTContext &AST, UnseenCode &Unseen) = 0;
 
-  StatusRepair repairs(const clang::ASTContext &AST) const {
-    return {AST, *Macros, CheckMacro};
-  }
+  StatusRepair &repairs(clang::ASTContext &AST);
 
   /// Collects one more \p Use that \p Macro leaves unchecked. The macro is
   /// reported once, after checkUnit, with the greatest harm of its uses.
@@ -44,10 +42,11 @@ private:
     std::string WhatIsLost;
     std::vector<Finding> Uses;
   };
-  void reportMacro(const Blamed &Entry, const clang::ASTContext &AST);
+  void reportMacro(const Blamed &Entry, clang::ASTContext &AST);
 
   std::string CheckMacro;
   clang::Preprocessor *Macros = nullptr;
+  std::optional<StatusRepair> Repairs;
   std::map<clang::SourceLocation, Blamed> BlamedMacros;
 };
 

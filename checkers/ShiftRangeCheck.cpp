@@ -35,6 +35,33 @@ std::string outcomes(const BadShift &Fault) {
                  Result(HostCount));
 }
 
+void noteUse(Finding &Found, SourceLocation Use) {
+  if (llvm::none_of(Found.Notes,
+                    [&](const Note &Each) { return Each.Loc == Use; }))
+    Found.Notes.push_back({Use, "the macro is used here"});
+}
+
+/// The shifts within one use of a macro share a finding, and so a repair.
+void addEdits(Repair &Whole, const Repair &Part) {
+  const auto IsTaken = [&](const FixItHint &New) {
+    return llvm::any_of(Whole.Edits, [&](const FixItHint &Old) {
+      return Old.RemoveRange.getBegin() <= New.RemoveRange.getEnd() &&
+             New.RemoveRange.getBegin() <= Old.RemoveRange.getEnd();
+    });
+  };
+  if (!Whole.exists() || !Part.exists() || llvm::any_of(Part.Edits, IsTaken))
+    return;
+  llvm::append_range(Whole.Edits, Part.Edits);
+  for (const FixItHint &New : Part.Support)
+    if (llvm::none_of(Whole.Support, [&](const FixItHint &Old) {
+          return Old.RemoveRange.getBegin() == New.RemoveRange.getBegin();
+        }))
+      Whole.Support.push_back(New);
+  if (Whole.Description != Part.Description)
+    Whole.Description += "; " + Part.Description;
+  Whole.Safe &= Part.Safe;
+}
+
 class ShiftRangeCheck : public KernelCheck {
 public:
   static constexpr llvm::StringLiteral CheckName = "cuda-shift-range";
@@ -50,9 +77,33 @@ public:
 
 private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
+    const SourceManager &Sources = AST.getSourceManager();
+    std::optional<ShiftRepair> Repairs;
+    llvm::MapVector<SourceLocation, Finding> ByPlace;
     for (const KernelRun &Run : Unit.runs())
-      for (const BadShift &Fault : Run.Shifts)
-        report(word(Run, Fault), AST);
+      for (const BadShift &Fault : Run.Shifts) {
+        if (!Repairs)
+          Repairs.emplace(AST, HelperHeader);
+        Finding Found = word(Run, Fault);
+        const SourceLocation Use = Sources.getFileLoc(Found.Loc);
+        const std::optional<Repair> Parentheses = Repairs->regroup(Fault);
+        Found.Fix =
+            Parentheses ? *Parentheses : Repairs->repair(*Run.Log, Fault);
+        // A macro that lacks parentheses is one cause, however often it is
+        // used.
+        if (Parentheses && Sources.getSpellingLoc(Found.Loc) != Use)
+          Found.Loc = Parentheses->exists()
+                          ? Parentheses->Edits.front().RemoveRange.getBegin()
+                          : Sources.getSpellingLoc(Found.Loc);
+        const SourceLocation Place = Sources.getFileLoc(Found.Loc);
+        const auto [Entry, IsNew] = ByPlace.try_emplace(Place, Found);
+        if (Place != Use)
+          noteUse(Entry->second, Use);
+        else if (!IsNew)
+          addEdits(Entry->second.Fix, Found.Fix);
+      }
+    for (const auto &[Place, Found] : ByPlace)
+      report(Found, AST);
   }
 
   Finding word(const KernelRun &Run, const BadShift &Fault) const {
@@ -74,8 +125,6 @@ private:
     Found.Loc = cast<Expr>(Made.At.Where)->getExprLoc();
     endFinding(Found, Run, Made);
     stage(Found, Run, Fault);
-    Found.Fix = repairShift(*cast<BinaryOperator>(Made.At.Where),
-                            *Made.At.Stack->Callee, HelperHeader);
     return Found;
   }
 

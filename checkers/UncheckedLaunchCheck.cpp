@@ -18,7 +18,7 @@ public:
 
 private:
   void checkUnit(ASTContext &AST, UnseenCode &Unseen) override;
-  void checkLaunch(const UncheckedLaunch &Facts, const ASTContext &AST,
+  void checkLaunch(const UncheckedLaunch &Facts, ASTContext &AST,
                    UnseenCode &Unseen);
 };
 
@@ -45,8 +45,7 @@ static std::vector<Note> explain(const UncheckedLaunch &Facts,
 }
 
 void UncheckedLaunchCheck::checkLaunch(const UncheckedLaunch &Facts,
-                                       const ASTContext &AST,
-                                       UnseenCode &Unseen) {
+                                       ASTContext &AST, UnseenCode &Unseen) {
   const SourceManager &Sources = AST.getSourceManager();
   const std::string Kernel = calleeName(*Facts.Launch);
   Finding Found;

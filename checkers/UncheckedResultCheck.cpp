@@ -1,6 +1,7 @@
 #include "analysis/host/Functions.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/StatusFlow.h"
+#include "analysis/host/ToleratedFailures.h"
 #include "checkers/HostCheck.h"
 #include "checkers/Registration.h"
 #include "clang/Lex/Lexer.h"
@@ -68,10 +69,11 @@ static std::string describe(const CallExpr &Call, SourceLocation Place,
 void UncheckedResultCheck::checkCall(const CallExpr &Call,
                                      HostFunction &Function,
                                      LastErrorFlow &Flow, UnseenCode &Unseen) {
-  const ASTContext &AST = Function.decl().getASTContext();
+  ASTContext &AST = Function.decl().getASTContext();
   const StatusFate Fate = fateOf(Call, Function);
   if (Fate.What == StatusFate::Read || Fate.What == StatusFate::CastToVoid ||
-      clearsLastError(Call, Function))
+      clearsLastError(Call, Function) ||
+      (Fate.What == StatusFate::Dropped && pollsDevice(Call)))
     return;
   if (Fate.Variable &&
       Unseen.rejectedAfter(Call, Function.decl(), [&](StringRef Word) {

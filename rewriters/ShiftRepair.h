@@ -1,18 +1,44 @@
-// Wraps a shift in a function that gives the GPU's result on the host too, and
-// for any count.
+// Chooses the repair of a shift by what the shift is for: a rotation, a mask
+// that is too narrow, a result of the host's, or one of the GPU's.
 
 #ifndef WARPTIDY_REWRITERS_SHIFTREPAIR_H
 #define WARPTIDY_REWRITERS_SHIFTREPAIR_H
 
+#include "analysis/queries/Faults.h"
+#include "analysis/shifts/Rotations.h"
 #include "rewriters/Repair.h"
-#include "clang/AST/Expr.h"
+#include "rewriters/WrittenShift.h"
 
 namespace warptidy {
 
-/// The functions are written near the top of the file; or, if
-/// \p Header is not empty, that header is included for them.
-Repair repairShift(const clang::BinaryOperator &Operator,
-                   const clang::FunctionDecl &Function, llvm::StringRef Header);
+class ShiftRepair {
+public:
+  /// Helper functions are written near the top of a file; or, if
+  /// \p HelperHeader is not empty, that header is included for them.
+  ShiftRepair(clang::ASTContext &AST, llvm::StringRef HelperHeader)
+      : AST(AST), HelperHeader(HelperHeader), Files(AST), Shifts(AST, Files) {}
+
+  /// Nothing, unless missing parentheses are the cause of \p Fault.
+  std::optional<Repair> regroup(const BadShift &Fault);
+  Repair repair(const Trace &Log, const BadShift &Fault);
+
+private:
+  const Rotation *rotationOf(const ShiftCopy &Copy);
+  std::string obstacleToEditing(const WrittenShift &Shift);
+  Repair repairRotation(const Rotation &Turn,
+                        const clang::FunctionDecl &Function);
+  std::optional<Repair> widen(const WrittenShift &Shift, const Trace &Log,
+                              const BadShift &Fault);
+  Repair keepHostResult(const WrittenShift &Shift) const;
+  Repair keepGpuResult(const WrittenShift &Shift, const Trace &Log,
+                       const BadShift &Fault);
+
+  const clang::ASTContext &AST;
+  llvm::StringRef HelperHeader;
+  Outlines Files;
+  WrittenShifts Shifts;
+  std::map<const clang::FunctionDecl *, std::vector<Rotation>> Rotations;
+};
 
 } // namespace warptidy
 

@@ -1,163 +1,236 @@
 #include "rewriters/StatusRepair.h"
 #include "analysis/Syntax.h"
 #include "analysis/host/StatusFlow.h"
-#include "rewriters/Support.h"
+#include "rewriters/SourceEditor.h"
+#include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
 namespace warptidy {
 
-// Users' source holds this, so its name and meaning never change.
-static constexpr llvm::StringLiteral AddedName = "CUDA_STATUS_CHECK";
-static constexpr llvm::StringLiteral AddedMacro = R"(#ifndef CUDA_STATUS_CHECK
-#include <stdio.h>
-#include <stdlib.h>
-/* Success is 0 in the runtime, the driver and the CUDA libraries. */
-#define CUDA_STATUS_CHECK(...) \
-  do { \
-    const int checked_status = (int)(__VA_ARGS__); \
-    if (checked_status != 0) { \
-      fprintf(stderr, "%s:%d: %s failed with status %d\n", __FILE__, __LINE__, \
-              #__VA_ARGS__, checked_status); \
-      exit(EXIT_FAILURE); \
-    } \
-  } while (0)
-#endif
-)";
-
-StatusRepair::StatusRepair(const ASTContext &AST, Preprocessor &Macros,
+StatusRepair::StatusRepair(ASTContext &AST, Preprocessor &Macros,
                            std::string Configured)
-    : AST(AST), Macros(Macros), Configured(std::move(Configured)) {}
-
-static unsigned countOf(const MacroInfo &Macro, StringRef Word) {
-  return count_if(Macro.tokens(), [&](const Token &Each) {
-    return Each.getIdentifierInfo() &&
-           Each.getIdentifierInfo()->getName() == Word;
+    : AST(AST), Files(AST), Failures(AST),
+      Choice(AST, Macros, Files, std::move(Configured)) {
+  forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
+    if (const auto *Call = dyn_cast<CallExpr>(&Next);
+        Call && In && In->isTemplateInstantiation())
+      ResultTypes[Call->getRParenLoc()].insert(
+          Call->getType()->getAsEnumDecl());
   });
 }
 
-/// It evaluates its one argument once, and compares it with `cudaSuccess`.
-static bool checksStatus(const MacroInfo &Macro) {
-  if (Macro.getNumParams() != 1 || !countOf(Macro, "cudaSuccess") ||
-      countOf(Macro, "cudaGetLastError") || countOf(Macro, "assert") ||
-      countOf(Macro, "goto") || Macro.getReplacementToken(0).isNot(tok::kw_do))
-    return false;
-  const unsigned Quoted = count_if(
-      Macro.tokens(), [](const Token &Each) { return Each.is(tok::hash); });
-  return countOf(Macro, Macro.params()[0]->getName()) == Quoted + 1;
-}
-
-std::optional<std::string>
-StatusRepair::ownMacro(SourceLocation Use, const FunctionDecl &Function) const {
-  if (!Configured.empty())
-    return Configured;
-  std::optional<std::string> Best;
-  for (const auto &[Name, State] :
-       Macros.macros(/*IncludeExternalMacros=*/false)) {
-    const MacroInfo *Macro =
-        Macros.getMacroDefinitionAtLoc(Name, Use).getMacroInfo();
-    if (Macro && checksStatus(*Macro) &&
-        !AST.getSourceManager().isInSystemHeader(Macro->getDefinitionLoc()) &&
-        (!countOf(*Macro, "return") ||
-         isStatusType(Function.getReturnType())) &&
-        (!Best || Name->getName() < *Best))
-      Best = Name->getName();
-  }
-  return Best;
-}
-
-Repair StatusRepair::finish(std::vector<FixItHint> Edits,
-                            const std::optional<std::string> &Own,
-                            SourceLocation Use) const {
-  Repair Result{std::move(Edits),
-                {},
-                "check it with " + Own.value_or(AddedName.str()),
-                false};
-  if (!Own &&
-      !Macros.getMacroDefinitionAtLoc(Macros.getIdentifierInfo(AddedName), Use))
-    Result.Support = {supportBefore(Use, AST, AddedMacro)};
-  return Result;
-}
-
-static const Stmt *statementOf(const Stmt &Inner, SourceEditor &Editor,
-                               const FunctionDecl &Function) {
+/// \p Inner with the parentheses and conversions around it.
+static const Stmt *wholeOf(const Stmt &Inner, SourceEditor &Editor,
+                           const FunctionDecl &Function) {
   const Stmt *S = &Inner;
-  while (isa_and_nonnull<FullExpr, CXXBindTemporaryExpr>(
-      Editor.parentOf(*S, Function)))
+  while (isa_and_nonnull<FullExpr, CXXBindTemporaryExpr, ParenExpr,
+                         ImplicitCastExpr>(Editor.parentOf(*S, Function)))
     S = Editor.parentOf(*S, Function);
   return S;
 }
 
-static constexpr llvm::StringLiteral NotAStatement =
-    "it is not a statement of host code outside any macro";
+static bool mayRunOnDevice(const FunctionDecl &Function) {
+  const auto *Outer =
+      dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
+  return isDeviceCode(Function) || (Outer && mayRunOnDevice(*Outer));
+}
+
+static std::string obstacleAt(const Stmt &Whole, SourceEditor &Editor,
+                              const FunctionDecl &Function) {
+  if (mayRunOnDevice(Function))
+    return "device code cannot call a checking macro";
+  if (Editor.canSurround(Whole, Function))
+    return "";
+  const Stmt *Parent = Editor.parentOf(Whole, Function);
+  return Whole.getBeginLoc().isMacroID() ||
+                 (Parent && Parent->getBeginLoc().isMacroID())
+             ? "a macro holds it"
+             : "it is not a statement of its own";
+}
+
+CheckSite StatusRepair::siteOf(const CallExpr &Call, SourceLocation Loc,
+                               const FunctionDecl &Function) {
+  CheckSite Site{Loc, Function};
+  Site.MustGoOn = Failures.mustGoOn(Call, Function);
+  Site.MayThrow = Failures.mayThrowFrom(Function);
+  return Site;
+}
+
+static void addNames(CheckSite &Site, const Stmt &Argument) {
+  anyPart(&Argument, [&](const Stmt &Part) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&Part))
+      Site.Names.insert(Name->getNameInfo().getAsString());
+    else if (const auto *Overloads = dyn_cast<OverloadExpr>(&Part))
+      Site.Names.insert(Overloads->getName().getAsString());
+    else if (const auto *Member = dyn_cast<MemberExpr>(&Part);
+             Member && Member->isImplicitAccess())
+      Site.Names.insert(Member->getMemberNameInfo().getAsString());
+    return false;
+  });
+}
+
+Words StatusRepair::wordsOf(CharSourceRange Range) {
+  const SourceManager &Sources = AST.getSourceManager();
+  return Files.around(Range.getBegin())
+      .codeBetween(Sources.getFileOffset(Range.getBegin()),
+                   Sources.getFileOffset(Range.getEnd()));
+}
+
+std::string StatusRepair::obstacleToWrapping(const CallExpr &Call,
+                                             CharSourceRange Range) {
+  const SourceManager &Sources = AST.getSourceManager();
+  if (ResultTypes.lookup(Call.getRParenLoc()).contains(nullptr))
+    return "the call returns no status in another instantiation";
+  if (llvm::any_of(Files.around(Range.getBegin()).directives(),
+                   [&](const Directive &Line) {
+                     return Line.Begin >
+                                Sources.getFileOffset(Range.getBegin()) &&
+                            Line.Begin < Sources.getFileOffset(Range.getEnd());
+                   }))
+    return "a directive lies within the call, and cannot in a macro's argument";
+  if (Call.getRParenLoc().isMacroID() &&
+      Files.definitionsOf(wordsOf(Range).front()).size() > 1)
+    return "the macro that makes the call has another definition";
+  return "";
+}
 
 Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
-                               const FunctionDecl &Function) const {
+                               const FunctionDecl &Function) {
+  if (std::string Why = Failures.whyTolerated(Call, Function); !Why.empty())
+    return Repair::none(std::move(Why));
   SourceEditor Editor(AST);
-  const Stmt *Whole = statementOf(Call, Editor, Function);
-  if (Holder)
-    if (const Stmt *Store = Editor.parentOf(*Whole, Function))
-      Whole = statementOf(*Store, Editor, Function);
-  if (isDeviceCode(Function) || !Editor.canSurround(*Whole, Function) ||
-      (Holder && !isa<DeclStmt, BinaryOperator>(Whole)))
-    return Repair::none(NotAStatement.str());
+  const Stmt *Whole = wholeOf(Call, Editor, Function);
+  if (Holder) {
+    const Stmt *Store = Editor.parentOf(*Whole, Function);
+    while (isa_and_nonnull<ExplicitCastExpr>(Store))
+      Store = Editor.parentOf(*wholeOf(*Store, Editor, Function), Function);
+    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Store);
+    if (!isa_and_nonnull<DeclStmt>(Store) &&
+        !(Assignment && Assignment->isAssignmentOp()))
+      return Repair::none("it is not a statement of its own");
+    Whole = wholeOf(*Store, Editor, Function);
+  }
+  if (std::string Why = obstacleAt(*Whole, Editor, Function); !Why.empty())
+    return Repair::none(std::move(Why));
+
   const CharSourceRange Range = Editor.rangeOf(*Whole);
-  const std::optional<std::string> Own =
-      setsLastError(Call) ? ownMacro(Range.getBegin(), Function) : std::nullopt;
-  const std::string Name = Own.value_or(AddedName.str());
-  if (!Holder)
-    return finish({FixItHint::CreateInsertion(Range.getBegin(), Name + "("),
-                   FixItHint::CreateInsertion(Range.getEnd(), ")")},
-                  Own, Range.getBegin());
-  // A macro's own variable would hide one of the same name.
-  const MacroInfo *Macro =
-      Macros
-          .getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name),
-                                   Range.getBegin())
-          .getMacroInfo();
-  const bool Hides = Macro && countOf(*Macro, Holder->getName());
-  Editor.insertAfter(*Whole, Function,
-                     (Hides ? AddedName.str() : Name) + "(" +
-                         Holder->getNameAsString() + ");");
-  return finish(Editor.edits(), Hides ? std::nullopt : Own, Range.getBegin());
+  CheckSite Site = siteOf(Call, Range.getBegin(), Function);
+  if (ResultTypes.lookup(Call.getRParenLoc()).size() <= 1)
+    Site.Status =
+        (Holder ? Holder->getType() : Call.getType())->getAsEnumDecl();
+  if (Holder) {
+    Site.Names.insert(Holder->getName());
+    return Choice.check(Site, [&](StringRef Macro) {
+      Editor.insertAfter(*Whole, Function,
+                         (Macro + "(" + Holder->getName() + ");").str());
+      return Editor.edits();
+    });
+  }
+
+  if (std::string Why = obstacleToWrapping(Call, Range); !Why.empty())
+    return Repair::none(std::move(Why));
+  addNames(Site, Call);
+  Site.NeedsOneStatement =
+      !isa<CompoundStmt>(Editor.parentOf(*Whole, Function));
+  Words Text = wordsOf(Range);
+  const bool IsEnclosed =
+      Text.front() == "(" && closingBracket(Text, 0) + 1 == Text.size();
+  // The preprocessor would split `f<A, B>(x)` at its comma.
+  const unsigned Pairs =
+      !IsEnclosed +
+      (splitArguments(IsEnclosed ? Text.drop_front().drop_back() : Text)
+           .size() > 1);
+  return Choice.check(Site, [&](StringRef Macro) {
+    std::vector Edits{FixItHint::CreateInsertion(
+        Range.getBegin(), Macro.str() + std::string(Pairs, '('))};
+    if (Pairs)
+      Edits.push_back(
+          FixItHint::CreateInsertion(Range.getEnd(), std::string(Pairs, ')')));
+    return Edits;
+  });
 }
 
-Repair StatusRepair::checkLaunch(const Expr &Launch,
-                                 const FunctionDecl &Function) const {
+Repair StatusRepair::checkLaunch(const CallExpr &Launch,
+                                 const FunctionDecl &Function) {
   SourceEditor Editor(AST);
-  const Stmt *Whole = statementOf(Launch, Editor, Function);
-  if (isDeviceCode(Function) || !Editor.canSurround(*Whole, Function))
-    return Repair::none(NotAStatement.str());
-  const SourceLocation Use = Editor.rangeOf(*Whole).getBegin();
-  const std::optional<std::string> Own = ownMacro(Use, Function);
-  Editor.insertAfter(*Whole, Function,
-                     Own.value_or(AddedName.str()) + "(cudaGetLastError());");
-  return finish(Editor.edits(), Own, Use);
+  const Stmt *Whole = wholeOf(Launch, Editor, Function);
+  if (std::string Why = obstacleAt(*Whole, Editor, Function); !Why.empty())
+    return Repair::none(std::move(Why));
+  CheckSite Site = siteOf(Launch, Editor.rangeOf(*Whole).getBegin(), Function);
+  for (const NamedDecl *Found : lookUpGlobal("cudaGetLastError", AST))
+    if (const FunctionDecl *Reader = Found->getAsFunction())
+      Site.Status = Reader->getReturnType()->getAsEnumDecl();
+
+  const bool Clears = Failures.mayBePendingAt(Launch, Function);
+  Repair Result = Choice.check(Site, [&](StringRef Macro) {
+    if (Clears)
+      Editor.insertBefore(*Whole, Function, "(void)cudaGetLastError();");
+    Editor.insertAfter(*Whole, Function, Macro.str() + "(cudaGetLastError());");
+    return Editor.edits();
+  });
+  if (Result.exists() && !Clears)
+    Result.assume("no other file leaves a harmless error behind");
+  return Result;
 }
 
-Repair StatusRepair::checkInMacro(SourceLocation Definition) const {
+Repair StatusRepair::checkInMacro(SourceLocation Definition) {
   const SourceManager &Sources = AST.getSourceManager();
-  if (Definition.isValid() && !Sources.isInSystemHeader(Definition))
-    for (const auto &[Name, State] :
-         Macros.macros(/*IncludeExternalMacros=*/false)) {
-      const MacroInfo *Macro = Macros.getMacroInfo(Name);
-      if (!Macro || Macro->getDefinitionLoc() != Definition ||
-          Macro->getNumParams() != 1 || Macro->getNumTokens() == 0)
-        continue;
-      const IdentifierInfo *Parameter = Macro->params()[0];
-      const Token *Use = find_if(Macro->tokens(), [&](const Token &Each) {
-        return Each.getIdentifierInfo() == Parameter;
-      });
-      if (Use == Macro->tokens_begin() &&
-          all_of(Macro->tokens().drop_front(),
-                 [](const Token &Each) { return Each.is(tok::semi); }))
-        return finish(
-            {FixItHint::CreateReplacement(
-                SourceRange(Use->getLocation()),
-                (AddedName + "(" + Parameter->getName() + ")").str())},
-            std::nullopt, Definition);
-    }
-  return Repair::none("define the macro so that it checks in every build");
+  const Directive *Macro =
+      Definition.isValid() && !Sources.isInSystemHeader(Definition)
+          ? Files.directiveAt(Definition)
+          : nullptr;
+  const Words Body = Macro ? Macro->body() : Words();
+  if (Body.empty() || Macro->parameters().size() != 1 ||
+      Body.front() != Macro->parameters().front() ||
+      !llvm::all_of(Body.drop_front(),
+                    [](StringRef Word) { return Word == ";"; }))
+    return Repair::none("define the macro so that it checks in every build");
+  const SourceLocation Parameter =
+      Sources.getComposedLoc(Sources.getFileID(Definition),
+                             Files.around(Definition).offsetOf(Body.front()));
+
+  // The edit changes every use, so each must bear a check that stops.
+  const auto IsArgument = [&](const Stmt *Code) {
+    for (SourceLocation Loc = Code ? Code->getEndLoc() : SourceLocation();
+         Sources.isMacroArgExpansion(Loc);
+         Loc = Sources.getImmediateSpellingLoc(Loc))
+      if (Sources.getSpellingLoc(
+              Sources.getImmediateExpansionRange(Loc).getBegin()) == Parameter)
+        return true;
+    return false;
+  };
+  std::optional<CheckSite> Site;
+  std::string Obstacle;
+  SourceEditor Editor(AST);
+  forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
+    if (!In || !isa<Expr>(Next) || !IsArgument(&Next))
+      return;
+    const Stmt *Parent = Editor.parentOf(Next, *In);
+    if (isa_and_nonnull<Expr>(Parent) && IsArgument(Parent))
+      return;
+    const auto &Value = cast<Expr>(Next);
+    const auto *Call = dyn_cast<CallExpr>(Value.IgnoreParenImpCasts());
+    HostFunction Around(*In);
+    if (!Site)
+      Site.emplace(Parameter, *In);
+    addNames(*Site, Next);
+    if (mayRunOnDevice(*In) || Value.getType()->isVoidType() ||
+        (Call && isStatusType(Call->getType()) &&
+         fateOf(*Call, Around).What != StatusFate::Dropped))
+      Obstacle = "is no statement that drops a status on the host";
+    else if (Call && (!Failures.whyTolerated(*Call, *In).empty() ||
+                      Failures.mustGoOn(*Call, *In)))
+      Obstacle = "must not stop the program";
+  });
+  if (!Site)
+    return Repair::none("define the macro so that it checks in every build");
+  if (!Obstacle.empty())
+    return Repair::none("one use of the macro " + Obstacle);
+  return Choice.check(*Site, [&](StringRef Name) {
+    return std::vector{FixItHint::CreateReplacement(
+        SourceRange(Parameter), (Name + "(" + Body.front() + ")").str())};
+  });
 }
 
 } // namespace warptidy

@@ -1,42 +1,44 @@
-// Hands a lost status to a checking macro: the project's own, or a small one
-// that is added. A program that went on after a failure now stops, so none of
-// these repairs is safe.
+// Hands a lost status to a checking macro. A program that went on after a
+// failure now stops, or at least speaks, so none of these repairs is safe.
 
 #ifndef WARPTIDY_REWRITERS_STATUSREPAIR_H
 #define WARPTIDY_REWRITERS_STATUSREPAIR_H
 
-#include "rewriters/Repair.h"
-#include "rewriters/SourceEditor.h"
-#include "clang/Lex/Preprocessor.h"
+#include "analysis/host/ToleratedFailures.h"
+#include "rewriters/MacroChoice.h"
 
 namespace warptidy {
 
 class StatusRepair {
 public:
   /// \p Configured names the macro for the runtime's statuses, or is empty.
-  StatusRepair(const clang::ASTContext &AST, clang::Preprocessor &Macros,
+  StatusRepair(clang::ASTContext &AST, clang::Preprocessor &Macros,
                std::string Configured);
 
   /// \p Holder is the variable that takes the status, if one does.
   Repair checkCall(const clang::CallExpr &Call, const clang::VarDecl *Holder,
-                   const clang::FunctionDecl &Function) const;
-  Repair checkLaunch(const clang::Expr &Launch,
-                     const clang::FunctionDecl &Function) const;
+                   const clang::FunctionDecl &Function);
+  Repair checkLaunch(const clang::CallExpr &Launch,
+                     const clang::FunctionDecl &Function);
   /// The macro defined at \p Definition expands to its argument alone.
-  Repair checkInMacro(clang::SourceLocation Definition) const;
+  Repair checkInMacro(clang::SourceLocation Definition);
 
 private:
-  /// Nothing if the project has none that fits, and one must be added.
-  std::optional<std::string>
-  ownMacro(clang::SourceLocation Use,
-           const clang::FunctionDecl &Function) const;
-  Repair finish(std::vector<clang::FixItHint> Edits,
-                const std::optional<std::string> &Own,
-                clang::SourceLocation Use) const;
+  CheckSite siteOf(const clang::CallExpr &Call, clang::SourceLocation Loc,
+                   const clang::FunctionDecl &Function);
+  Words wordsOf(clang::CharSourceRange Range);
+  std::string obstacleToWrapping(const clang::CallExpr &Call,
+                                 clang::CharSourceRange Range);
 
-  const clang::ASTContext &AST;
-  clang::Preprocessor &Macros;
-  std::string Configured;
+  clang::ASTContext &AST;
+  Outlines Files;
+  ToleratedFailures Failures;
+  MacroChoice Choice;
+  /// What each call in a template returns, over all instantiations. Null
+  /// stands for any type that is no enumeration.
+  llvm::DenseMap<clang::SourceLocation,
+                 llvm::SmallPtrSet<const clang::EnumDecl *, 1>>
+      ResultTypes;
 };
 
 } // namespace warptidy

@@ -1,19 +1,30 @@
-// Where the definitions that a repair needs go in a file.
+// Where the definitions that a repair needs go.
 
 #ifndef WARPTIDY_REWRITERS_SUPPORT_H
 #define WARPTIDY_REWRITERS_SUPPORT_H
 
-#include "clang/AST/ASTContext.h"
+#include "rewriters/FileOutline.h"
+#include "rewriters/Repair.h"
 
 namespace warptidy {
 
-/// Inserts \p Lines, and a blank line, near the top of the file that holds
-/// \p Use: behind the opening comments and the includes that follow them, and
-/// outside any `#if` but the file's guard. The place is the same for every use
-/// that comes after it.
-clang::FixItHint supportBefore(clang::SourceLocation Use,
-                               const clang::ASTContext &AST,
-                               llvm::StringRef Lines);
+/// Whether the file of \p Use can take definitions. It cannot if it is included
+/// in the middle of a namespace, a class, a function or `extern "C"`.
+bool hasPlaceForSupport(clang::SourceLocation Use, const clang::ASTContext &AST,
+                        Outlines &Files);
+
+/// Whether every build that reads \p Use has read, in the same file, a
+/// directive for which \p Test holds. An `#ifndef` of \p Guard may enclose it.
+bool isProvidedBefore(clang::SourceLocation Use, llvm::StringRef Guard,
+                      llvm::function_ref<bool(const Directive &)> Test,
+                      const clang::ASTContext &AST, Outlines &Files);
+
+/// Has \p Fix insert \p Lines behind the includes that open the file of \p Use,
+/// at file scope and outside any `#if` but the include guard. A file with no
+/// such place leaves it to the one that includes it, which \p Fix then assumes
+/// to be the only one.
+void addSupport(Repair &Fix, clang::SourceLocation Use, llvm::StringRef Lines,
+                const clang::ASTContext &AST, Outlines &Files);
 
 } // namespace warptidy
 

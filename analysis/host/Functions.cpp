@@ -37,6 +37,22 @@ struct FunctionCollector : DynamicRecursiveASTVisitor {
   llvm::SetVector<const FunctionDecl *> Found;
 };
 
+struct InitializerCollector : DynamicRecursiveASTVisitor {
+  bool TraverseStmt(Stmt *) override { return true; }
+
+  bool VisitVarDecl(VarDecl *Variable) override {
+    Found.push_back(Variable->getInit());
+    return true;
+  }
+
+  bool VisitFieldDecl(FieldDecl *Field) override {
+    Found.push_back(Field->getInClassInitializer());
+    return true;
+  }
+
+  std::vector<const Expr *> Found;
+};
+
 } // namespace
 
 std::vector<const FunctionDecl *> userFunctions(ASTContext &AST) {
@@ -55,6 +71,25 @@ std::vector<const FunctionDecl *> userFunctions(ASTContext &AST) {
         !Instantiated.contains(Function->getBody()->getBeginLoc()))
       Functions.push_back(Function);
   return Functions;
+}
+
+void forEachUserStatement(
+    ASTContext &AST,
+    llvm::function_ref<void(const Stmt &, const FunctionDecl *)> Visit) {
+  const auto VisitAll = [&](const Stmt *Root, const FunctionDecl *In) {
+    for (const Stmt *Next : statementsOf(Root))
+      Visit(*Next, In);
+  };
+  for (const FunctionDecl *Function : userFunctions(AST)) {
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Member : Constructor->inits())
+        VisitAll(Member->getInit(), Function);
+    VisitAll(Function->getBody(), Function);
+  }
+  InitializerCollector Initializers;
+  traverseUserCode(AST, Initializers);
+  for (const Expr *Initializer : Initializers.Found)
+    VisitAll(Initializer, nullptr);
 }
 
 SmallVector<const FunctionDecl *, 1> namedFunctions(const Stmt *Name) {

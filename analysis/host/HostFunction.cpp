@@ -5,8 +5,9 @@ using namespace clang;
 
 namespace warptidy {
 
-HostFunction::HostFunction(const FunctionDecl &Function) : Function(Function) {
-  SmallVector<const Stmt *> Pending{Function.getBody()};
+std::vector<const Stmt *> statementsOf(const Stmt *Root) {
+  std::vector<const Stmt *> Statements;
+  SmallVector<const Stmt *> Pending{Root};
   while (!Pending.empty()) {
     const Stmt *Next = Pending.pop_back_val();
     if (!Next)
@@ -19,7 +20,11 @@ HostFunction::HostFunction(const FunctionDecl &Function) : Function(Function) {
       llvm::append_range(Pending, Next->children());
     std::reverse(Pending.begin() + First, Pending.end());
   }
+  return Statements;
 }
+
+HostFunction::HostFunction(const FunctionDecl &Function)
+    : Function(Function), Statements(statementsOf(Function.getBody())) {}
 
 const Stmt *HostFunction::parent(const Stmt *Child) {
   if (!Parents)

@@ -10,6 +10,9 @@
 
 namespace warptidy {
 
+/// \p Root and all within it, in source order, less the bodies of lambdas.
+std::vector<const clang::Stmt *> statementsOf(const clang::Stmt *Root);
+
 class HostFunction {
 public:
   /// \p Function has a body, which may be dependent or hold errors.

@@ -54,12 +54,6 @@ static bool takesOnlyLabels(const CallExpr &Call) {
   });
 }
 
-LastErrorFlow::LastErrorFlow(ASTContext &AST) : Functions(userFunctions(AST)) {}
-
-HostFunction &LastErrorFlow::bodyOf(const FunctionDecl &Definition) {
-  return Bodies.try_emplace(&Definition, Definition).first->second;
-}
-
 bool LastErrorFlow::reads(const FunctionDecl &Function) {
   const FunctionDecl *Definition = nullptr;
   if (Function.isInStdNamespace() || Function.hasAttr<CUDAGlobalAttr>() ||
@@ -193,13 +187,13 @@ LastErrorFlow::follow(const Site &From, UncheckedLaunch &Facts,
 
 std::vector<UncheckedLaunch> LastErrorFlow::uncheckedLaunches() {
   std::vector<Site> Launches;
-  for (const FunctionDecl *Function : Functions)
+  for (const FunctionDecl *Function : functions())
     for (const Stmt *Next : bodyOf(*Function).statements())
       if (isa<CUDAKernelCallExpr>(Next))
         Launches.emplace_back(Next, Function);
   if (Launches.empty())
     return {};
-  for (const FunctionDecl *Function : Functions)
+  for (const FunctionDecl *Function : functions())
     for (const Stmt *Next : bodyOf(*Function).statements())
       for (const FunctionDecl *Used : namedFunctions(Next))
         if (Used != Function->getCanonicalDecl() &&

@@ -4,8 +4,7 @@
 #ifndef WARPTIDY_ANALYSIS_HOST_LASTERROR_H
 #define WARPTIDY_ANALYSIS_HOST_LASTERROR_H
 
-#include "analysis/host/HostFunction.h"
-#include <map>
+#include "analysis/host/Functions.h"
 
 namespace warptidy {
 
@@ -23,12 +22,14 @@ struct UncheckedLaunch {
 /// The functions of one translation unit, each analysed once.
 class LastErrorFlow {
 public:
-  explicit LastErrorFlow(clang::ASTContext &AST);
+  explicit LastErrorFlow(clang::ASTContext &AST) : Bodies(AST) {}
 
   llvm::ArrayRef<const clang::FunctionDecl *> functions() const {
-    return Functions;
+    return Bodies.functions();
   }
-  HostFunction &bodyOf(const clang::FunctionDecl &Definition);
+  HostFunction &bodyOf(const clang::FunctionDecl &Definition) {
+    return Bodies.of(Definition);
+  }
 
   enum class Reading : uint8_t { Never, AfterLaunch, Directly };
   /// When the function of \p Call next reads the last error.
@@ -51,8 +52,7 @@ private:
   Verdict follow(const Site &From, UncheckedLaunch &Facts,
                  llvm::DenseSet<const clang::FunctionDecl *> &Seen);
 
-  std::vector<const clang::FunctionDecl *> Functions;
-  std::map<const clang::FunctionDecl *, HostFunction> Bodies;
+  FunctionBodies Bodies;
   llvm::DenseMap<const clang::FunctionDecl *, bool> Readers;
   /// Where each function is called or has its address taken.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Site>> Uses;

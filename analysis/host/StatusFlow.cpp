@@ -237,17 +237,23 @@ StatusFate fateOf(const CallExpr &Call, HostFunction &Function) {
   return {};
 }
 
-FailureCost failureCost(const CallExpr &Call) {
-  static const llvm::Regex Minor(
+bool releasesResource(const CallExpr &Call) {
+  static const llvm::Regex Releases(
       "free|destroy|release|unbind|unregister|unload|detach|reset$|exit$|"
-      "shutdown|profiler|"
-      "event(create|record|elapsed)|(cache|sharedmem)config|prefetch|advise",
+      "shutdown",
       llvm::Regex::IgnoreCase);
+  return Releases.match(calleeName(Call));
+}
+
+FailureCost failureCost(const CallExpr &Call) {
+  static const llvm::Regex Minor("profiler|event(create|record|elapsed)|(cache|"
+                                 "sharedmem)config|prefetch|advise",
+                                 llvm::Regex::IgnoreCase);
   static const llvm::Regex Data(
       "alloc|memcpy|memset|launch|exec|[gs]et(vector|matrix)",
       llvm::Regex::IgnoreCase);
   const std::string Name = calleeName(Call);
-  if (Minor.match(Name))
+  if (releasesResource(Call) || Minor.match(Name))
     return FailureCost::Minor;
   return Data.match(Name) ? FailureCost::WrongData : FailureCost::WrongState;
 }

@@ -29,6 +29,9 @@ struct StatusFate {
 /// A stored status is lost only if no path at all reads it.
 StatusFate fateOf(const clang::CallExpr &Call, HostFunction &Function);
 
+/// Whether \p Call frees, destroys or unloads something.
+bool releasesResource(const clang::CallExpr &Call);
+
 /// What a failure of a call leads to, when it goes unnoticed.
 enum class FailureCost : uint8_t { Minor, WrongState, WrongData };
 FailureCost failureCost(const clang::CallExpr &Call);

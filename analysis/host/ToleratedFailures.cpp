@@ -1,0 +1,194 @@
+#include "analysis/host/ToleratedFailures.h"
+#include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
+#include "analysis/host/Functions.h"
+#include "analysis/host/StatusFlow.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace warptidy {
+
+using Step = HostFunction::Step;
+static constexpr unsigned MaxDepth = 3;
+
+bool pollsDevice(const CallExpr &Call) {
+  static const llvm::Regex Polls("^cu(da)?(Stream|Event)Query(_|$)");
+  return Polls.match(calleeName(Call));
+}
+
+/// The answer other than success that \p Call gives in a correct program.
+static StringRef harmlessAnswerOf(const CallExpr &Call, unsigned Depth = 0) {
+  static const std::pair<llvm::Regex, StringRef> Answers[] = {
+      {llvm::Regex("^cu.*EnablePeerAccess"), "access is already enabled"},
+      {llvm::Regex("^cu.*DisablePeerAccess"), "access is not enabled"},
+      {llvm::Regex("^cu(da|Mem)HostRegister"), "it is already registered"},
+      {llvm::Regex("^cu(da)?PointerGetAttribute"), "CUDA does not own it"},
+      {llvm::Regex("^cu(daSetDevice|DevicePrimaryCtxSet)Flags"),
+       "the device is already active"},
+      {llvm::Regex("^cu(da)?GraphExecUpdate"), "the graph must be rebuilt"}};
+  if (pollsDevice(Call))
+    return "the work is not ready";
+  const std::string Name = calleeName(Call);
+  for (const auto &[Pattern, Answer] : Answers)
+    if (Pattern.match(Name))
+      return Answer;
+  const FunctionDecl *Wrapper = Call.getDirectCallee();
+  if (Wrapper && Depth < MaxDepth && !isInSystemHeader(*Wrapper))
+    for (const Stmt *Part : statementsOf(Wrapper->getBody()))
+      if (const auto *Inner = dyn_cast<CallExpr>(Part);
+          Inner && isStatusType(Inner->getType()))
+        if (const StringRef Answer = harmlessAnswerOf(*Inner, Depth + 1);
+            !Answer.empty())
+          return Answer;
+  return "";
+}
+
+ToleratedFailures::ToleratedFailures(ASTContext &AST)
+    : Callers(AST), Bodies(AST), Outputs(Callers, Bodies) {}
+
+std::string ToleratedFailures::whyTolerated(const CallExpr &Call,
+                                            const FunctionDecl &Function) {
+  if (const StringRef Answer = harmlessAnswerOf(Call); !Answer.empty())
+    return "its status may only say that " + Answer.str() +
+           ", which is no failure";
+  if (Outputs.revealFailure(Call, Function))
+    return "the program tests what the call sets, and a check would stop it "
+           "before it can handle a failure that way";
+  return "";
+}
+
+bool ToleratedFailures::runsAtTeardown(const FunctionDecl &Function) const {
+  return Callers.anyCaller(Function, [&](const FunctionDecl &Each) {
+    return Callers.isFinalizer(Each);
+  });
+}
+
+bool ToleratedFailures::mustGoOn(const CallExpr &Call,
+                                 const FunctionDecl &Function) {
+  static const llvm::Regex Hint(
+      "^cu.*(Profiler|Prefetch|Advise|Set(Cache|SharedMem)Config)");
+  if (Hint.match(calleeName(Call)) || runsAtTeardown(Function))
+    return true;
+  HostFunction &Body = Bodies.of(Function);
+  for (const Stmt *Outer = &Call; Outer; Outer = Body.parent(Outer))
+    if (isa<CXXCatchStmt>(Outer))
+      return true;
+
+  // A function that only releases is what an unseen destructor would call.
+  bool Releases = false, Works = false;
+  for (const Stmt *Next : Body.statements())
+    if (const auto *Other = dyn_cast<CallExpr>(Next)) {
+      const bool IsStatus = isStatusType(Other->getType());
+      Releases |= IsStatus && releasesResource(*Other);
+      Works |= isa<CUDAKernelCallExpr>(Other) ||
+               (IsStatus && StringRef(calleeName(*Other)).contains("alloc"));
+    }
+  return Releases && !Works && failureCost(Call) != FailureCost::WrongData &&
+         Callers.anyCaller(Function, [&](const FunctionDecl &Each) {
+           return Callers.isCalledIndirectly(Each) ||
+                  Callers.mayBeCalledFromOtherFiles(Each);
+         });
+}
+
+bool ToleratedFailures::mayThrowFrom(const FunctionDecl &Function) const {
+  return !Callers.anyCaller(Function, [&](const FunctionDecl &Each) {
+    const auto *Type = Each.getType()->getAs<FunctionProtoType>();
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Each);
+    return !Type || Type->hasExceptionSpec() || Callers.isFinalizer(Each) ||
+           (Each.isExternC() && !Each.isMain()) ||
+           (Callers.isCalledIndirectly(Each) &&
+            (!Method || isLambdaCallOperator(Method)));
+  });
+}
+
+/// Whether \p Code ends the program, or hands the status on.
+static bool givesUp(const Stmt *Code, const FunctionDecl &Function,
+                    unsigned Depth = 0) {
+  return anyPart(Code, [&](const Stmt &Part) {
+    if (isa<ReturnStmt>(Part))
+      return Depth == 0 &&
+             (Function.isMain() || isStatusType(Function.getReturnType()));
+    const auto *Call = dyn_cast<CallExpr>(&Part);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    return Callee && (Callee->isNoReturn() ||
+                      (Depth < MaxDepth && !isInSystemHeader(*Callee) &&
+                       givesUp(Callee->getBody(), Function, Depth + 1)));
+  });
+}
+
+/// Whether each way in which the program looks at \p Status ends it.
+static bool isFatal(const Stmt &Status, HostFunction &Body) {
+  const Stmt *Whole = Body.parent(outermostCarrier(&Status, Body));
+  if (const IfStmt *Branch = branchOn(testOf(Status, Body), Body))
+    return Branch->getElse() == nullptr &&
+           givesUp(Branch->getThen(), Body.decl());
+  return isa_and_nonnull<CallExpr, ReturnStmt>(Whole) &&
+         givesUp(Whole, Body.decl());
+}
+
+bool ToleratedFailures::survivesFailure(const CallExpr &Call,
+                                        const FunctionDecl &Function) {
+  if (const FunctionDecl *Callee = Call.getDirectCallee();
+      Callee && isDefinedElsewhere(*Callee) && !isDeviceCode(*Callee))
+    return true;
+  if (!setsLastError(Call) || calleeName(Call) == "cudaGetLastError")
+    return false;
+  if (!harmlessAnswerOf(Call).empty())
+    return true;
+  HostFunction &Body = Bodies.of(Function);
+  const StatusFate::Kind Fate = fateOf(Call, Body).What;
+  if (Fate == StatusFate::CastToVoid)
+    return true;
+  if (Fate != StatusFate::Read)
+    return mayReturnFailure(Call) &&
+           (!whyTolerated(Call, Function).empty() || mustGoOn(Call, Function));
+
+  const Stmt *Value = outermostCarrier(&Call, Body);
+  const auto *Store = dyn_cast_or_null<BinaryOperator>(Body.parent(Value));
+  const VarDecl *Target =
+      Store && Store->isAssignmentOp() ? variableOf(Store->getLHS()) : nullptr;
+  if (isFatal(Call, Body) || (Target && isFatal(*Store, Body)))
+    return false;
+  // Otherwise the first look at the variable that holds the status decides.
+  bool Ends = false;
+  const std::optional<bool> GoesOn =
+      Body.searchAfter(&Call, [&](const Stmt *Use) {
+        const VarDecl *Holder =
+            isa<DeclRefExpr>(Use) ? variableOf(Use) : nullptr;
+        if (!Holder || (Holder != Target && Holder->getInit() != Value) ||
+            (Store && Body.parent(Use) == Store))
+          return Step::Continue;
+        Ends = isFatal(*Use, Body);
+        return Ends ? Step::EndPath : Step::Found;
+      });
+  return GoesOn.value_or(true) || !Ends;
+}
+
+bool ToleratedFailures::mayBePendingAt(const Stmt &Launch,
+                                       const FunctionDecl &Function) {
+  if (!Survived) {
+    Survived.emplace();
+    for (const FunctionDecl *Each : Bodies.functions())
+      for (const Stmt *Next : Bodies.of(*Each).statements())
+        if (const auto *Call = dyn_cast<CallExpr>(Next);
+            Call && !isDeviceCode(*Each) && survivesFailure(*Call, *Each))
+          Survived->emplace_back(Call, Each);
+  }
+  return llvm::any_of(*Survived, [&](const Site &Failure) {
+    // Any function but main() may run twice.
+    if (Failure.second != &Function || !Function.isMain())
+      return true;
+    return Bodies.of(Function)
+        .searchAfter(Failure.first,
+                     [&](const Stmt *Next) {
+                       return Next == &Launch ? Step::Found : Step::Continue;
+                     })
+        .value_or(true);
+  });
+}
+
+} // namespace warptidy

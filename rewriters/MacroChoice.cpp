@@ -1,0 +1,255 @@
+#include "rewriters/MacroChoice.h"
+#include "analysis/Syntax.h"
+#include "analysis/host/CallerMap.h"
+#include "rewriters/Support.h"
+#include "clang/AST/ASTLambda.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace warptidy {
+
+// Users' source holds these, so their names and meaning never change.
+static constexpr llvm::StringLiteral StopName = "CUDA_STATUS_CHECK";
+static constexpr llvm::StringLiteral StopMacro = R"(#ifndef CUDA_STATUS_CHECK
+#include <stdio.h>
+#include <stdlib.h>
+/* Success is 0 in the runtime, the driver and the CUDA libraries. */
+#define CUDA_STATUS_CHECK(...) \
+  do { \
+    const int cuda_status_check_ = (int)(__VA_ARGS__); \
+    if (cuda_status_check_ != 0) { \
+      fprintf(stderr, "%s:%d: %s failed with status %d\n", __FILE__, __LINE__, \
+              #__VA_ARGS__, cuda_status_check_); \
+      exit(EXIT_FAILURE); \
+    } \
+  } while (0)
+#endif
+)";
+static constexpr llvm::StringLiteral WarnName = "CUDA_STATUS_WARN";
+static constexpr llvm::StringLiteral WarnMacro = R"(#ifndef CUDA_STATUS_WARN
+#include <stdio.h>
+/* Reports a failure and goes on. Status 4 says that CUDA has shut down. */
+#define CUDA_STATUS_WARN(...) \
+  do { \
+    const int cuda_status_warn_ = (int)(__VA_ARGS__); \
+    if (cuda_status_warn_ != 0 && cuda_status_warn_ != 4) \
+      fprintf(stderr, "%s:%d: %s failed with status %d\n", __FILE__, __LINE__, \
+              #__VA_ARGS__, cuda_status_warn_); \
+  } while (0)
+#endif
+)";
+
+const MacroInfo *MacroChoice::definitionAt(StringRef Name,
+                                           SourceLocation Use) const {
+  return Macros.getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name), Use)
+      .getMacroInfo();
+}
+
+const CheckingMacro &MacroChoice::read(StringRef Name, const EnumDecl &Status) {
+  return Known.try_emplace({Name, &Status}, Name, Status, Files).first->second;
+}
+
+bool MacroChoice::isDefinedInEveryBuild(StringRef Name, SourceLocation Use) {
+  static const llvm::Regex WithCuda(
+      "^(__CUDACC__|__NVCC__|__cplusplus|__(CUDA_RUNTIME|DRIVER_TYPES)_H__)$");
+  const SourceManager &Sources = AST.getSourceManager();
+  const MacroInfo *Macro = definitionAt(Name, Use);
+  if (!Macro ||
+      !Sources.getFileEntryForID(Sources.getFileID(Macro->getDefinitionLoc())))
+    return false;
+  const FileOutline &User = Files.around(Use);
+  const auto AroundUse = Files.conditionsAt(Use);
+  const auto HasAlternative = [&](const FileOutline &Outline,
+                                  const Directive *Condition) {
+    return llvm::any_of(Outline.directives(), [&](const Directive &Line) {
+      if (!Line.defines(Name))
+        return false;
+      const auto Around = Outline.conditionsAt(Line.Begin);
+      return !Around.empty() && Around.back()->Name == "else" &&
+             (Around.back() != Condition ||
+              Files.definitionsOf(Name).size() > 1);
+    });
+  };
+  // A header cannot count on a macro that its includer happens to define.
+  bool Reaches =
+      !isInSharedFile(Use, Sources) || llvm::is_contained(User.code(), Name);
+  for (SourceLocation Loc = Macro->getDefinitionLoc();
+       Loc.isValid() && Sources.getFileEntryForID(Sources.getFileID(Loc));
+       Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))) {
+    const FileOutline &Outline = Files.around(Loc);
+    for (const Directive *Condition : Files.conditionsAt(Loc))
+      if (!llvm::is_contained(AroundUse, Condition) &&
+          !llvm::is_contained(Condition->Operands, Name) &&
+          !(Condition->Name != "ifndef" && llvm::any_of(Condition->Operands,
+                                                        [](StringRef Word) {
+                                                          return WithCuda.match(
+                                                              Word);
+                                                        })) &&
+          !HasAlternative(Outline, Condition))
+        return false;
+    const StringRef FileName =
+        llvm::sys::path::filename(Sources.getFilename(Loc));
+    Reaches |=
+        &Outline == &User ||
+        llvm::any_of(User.directives(), [&](const Directive &Line) {
+          return Line.Name == "include" &&
+                 Line.End <= Sources.getFileOffset(Use) &&
+                 StringRef(llvm::join(Line.Operands, "")).contains(FileName);
+        });
+  }
+  return Reaches;
+}
+
+/// Whether \p Name means something at file scope by the time of \p Use.
+bool MacroChoice::isVisible(StringRef Name, SourceLocation Use) const {
+  const SourceManager &Sources = AST.getSourceManager();
+  return Name.starts_with("__") || definitionAt(Name, Use) ||
+         llvm::any_of(lookUpGlobal(Name, AST), [&](const Decl *Found) {
+           const SourceLocation First =
+               Found->getCanonicalDecl()->getLocation();
+           return First.isInvalid() ||
+                  Sources.isBeforeInTranslationUnit(First, Use);
+         });
+}
+
+/// Whether \p Name means something of its own within \p Function.
+static bool hides(const FunctionDecl &Function, StringRef Name) {
+  const DeclarationName Wanted = &Function.getASTContext().Idents.get(Name);
+  const auto IsWanted = [&](const Decl *Each) {
+    const auto *Named = dyn_cast<NamedDecl>(Each);
+    return Named && Named->getDeclName() == Wanted;
+  };
+  for (const DeclContext *Scope = &Function; !Scope->isTranslationUnit();
+       Scope = Scope->getParent())
+    if (const auto *Outer = dyn_cast<FunctionDecl>(Scope);
+        Outer
+            ? llvm::any_of(Outer->parameters(), IsWanted) ||
+                  llvm::any_of(Outer->decls(), IsWanted)
+            : !Scope->isTransparentContext() && !Scope->lookup(Wanted).empty())
+      return true;
+  return false;
+}
+
+static bool hasOpenMPRegion(const CheckSite &Site, Outlines &Files) {
+  const SourceManager &Sources =
+      Site.Function.getASTContext().getSourceManager();
+  const unsigned Begin =
+      Sources.getDecomposedExpansionLoc(Site.Function.getBeginLoc()).second;
+  return llvm::any_of(Files.around(Site.Loc).directives(),
+                      [&](const Directive &Line) {
+                        return Line.Name == "pragma" && Begin < Line.Begin &&
+                               Line.Begin < Sources.getFileOffset(Site.Loc) &&
+                               llvm::is_contained(Line.Operands, "omp");
+                      });
+}
+
+bool MacroChoice::fits(const CheckingMacro &Macro,
+                       const CheckSite &Site) const {
+  const FunctionDecl &Function = Site.Function;
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const bool CanReturnStatus = !isLambdaCallOperator(&Function) &&
+                               (Pattern ? *Pattern : Function)
+                                       .getDeclaredReturnType()
+                                       ->getAsEnumDecl() == Site.Status;
+  return Macro.IsSound && !Macro.Jumps &&
+         (Macro.IsOneStatement || !Site.NeedsOneStatement) &&
+         (!Macro.Throws || Site.MayThrow) &&
+         (!Macro.ReturnsStatus || CanReturnStatus) &&
+         (!Macro.ReturnsExitCode || Function.isMain()) &&
+         (!(Macro.Throws || Macro.ReturnsStatus || Macro.ReturnsExitCode) ||
+          !hasOpenMPRegion(Site, Files)) &&
+         llvm::none_of(
+             Macro.Declared.keys(),
+             [&](StringRef Name) { return Site.Names.contains(Name); }) &&
+         llvm::none_of(Macro.Borrowed.keys(),
+                       [&](StringRef Name) { return hides(Function, Name); });
+}
+
+/// The macros of the user's that \p File may know, those it uses most first.
+ArrayRef<StringRef> MacroChoice::candidatesIn(FileID File) {
+  const auto [Entry, IsNew] = Candidates.try_emplace(File);
+  if (!IsNew)
+    return Entry->second;
+  std::map<StringRef, int> Uses;
+  for (const FileID Each : Files.userFiles())
+    for (const Directive &Line : Files.of(Each).directives())
+      if (Line.Name == "define" && Line.parameters().size() == 1)
+        Uses.try_emplace(Line.Operands[0], 0);
+  // An editor has precompiled the headers, so their macros show only by use.
+  const Words Code = Files.of(File).code();
+  for (const auto [Word, Next] :
+       llvm::zip(Code, llvm::drop_begin(Code, !Code.empty())))
+    if (Next == "(" && isIdentifier(Word) &&
+        Macros.getIdentifierInfo(Word)->hadMacroDefinition())
+      ++Uses[Word];
+  llvm::append_range(Entry->second, llvm::make_first_range(Uses));
+  llvm::sort(Entry->second, [&](StringRef A, StringRef B) { return std::pair(-Uses[A], A) < std::pair(-Uses[B], B); });
+  return Entry->second;
+}
+
+StringRef MacroChoice::ownMacro(const CheckSite &Site) {
+  const SourceManager &Sources = AST.getSourceManager();
+  if (!Site.Status || Site.MustGoOn)
+    return "";
+  const auto IsUsers = [&](StringRef Name) {
+    const MacroInfo *Macro = definitionAt(Name, Site.Loc);
+    return Macro && Macro->getNumParams() == 1 &&
+           !Sources.isInSystemHeader(Macro->getDefinitionLoc()) &&
+           isDefinedInEveryBuild(Name, Site.Loc);
+  };
+  // The user vouches for the configured one, as far as it cannot be seen.
+  if (!Configured.empty() && Site.Status->getName() == "cudaError" &&
+      isVisible(Configured, Site.Loc)) {
+    if (const MacroInfo *Macro = definitionAt(Configured, Site.Loc))
+      Files.around(Macro->getDefinitionLoc());
+    if (fits(read(Configured, *Site.Status), Site))
+      return Configured;
+  }
+  for (const StringRef Name : candidatesIn(Sources.getFileID(Site.Loc))) {
+    if (!IsUsers(Name))
+      continue;
+    const CheckingMacro &Macro = read(Name, *Site.Status);
+    if (Macro.Checks && fits(Macro, Site) &&
+        llvm::all_of(Macro.Borrowed.keys(),
+                     [&](StringRef Each) { return isVisible(Each, Site.Loc); }))
+      return Name;
+  }
+  return "";
+}
+
+Repair MacroChoice::check(
+    const CheckSite &Site,
+    llvm::function_ref<std::vector<FixItHint>(StringRef)> Write) {
+  const StringRef Own = ownMacro(Site);
+  const StringRef Name = !Own.empty()    ? Own
+                         : Site.MustGoOn ? WarnName
+                                         : StopName;
+  Repair Result{Write(Name), {}, "check it with " + Name.str()};
+  Result.assume(Site.MustGoOn ? "a failure here is worth a message"
+                              : "the program should stop at a failure here");
+  if (!Own.empty())
+    return Result;
+
+  // The definition that counts may be one that the files hold already.
+  for (const StringRef Variable : Site.Names.keys())
+    if (Variable == Name.lower() + "_" ||
+        llvm::any_of(Files.definitionsOf(Name), [&](const Directive *Each) {
+          const Words Body = Each->body();
+          return std::ranges::search(Body, Words{Variable, "="}).size() != 0;
+        }))
+      return Repair::none(("the variable that " + Name +
+                           " declares would hide '" + Variable + "'")
+                              .str());
+  for (const StringRef Needed : {"fprintf", "stderr", "exit"})
+    if (hides(Site.Function, Needed))
+      return Repair::none(
+          ("'" + Needed + "', which " + Name + " needs, is hidden here").str());
+  if (!isDefinedInEveryBuild(Name, Site.Loc))
+    addSupport(Result, Site.Loc, Site.MustGoOn ? WarnMacro : StopMacro, AST,
+               Files);
+  return Result;
+}
+
+} // namespace warptidy

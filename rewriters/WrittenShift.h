@@ -1,0 +1,61 @@
+// A shift operator in the text, with all that an edit to it would change: its
+// copies in instantiations and uses of a macro, and the sides that run them.
+
+#ifndef WARPTIDY_REWRITERS_WRITTENSHIFT_H
+#define WARPTIDY_REWRITERS_WRITTENSHIFT_H
+
+#include "analysis/host/CallerMap.h"
+#include "rewriters/FileOutline.h"
+
+namespace warptidy {
+
+struct ShiftCopy {
+  const clang::BinaryOperator *Operator;
+  /// Null outside any function.
+  const clang::FunctionDecl *Function;
+};
+
+struct WrittenShift {
+  const clang::ASTContext &AST;
+  /// The faulty copy, and where its operator is spelled.
+  const clang::BinaryOperator &Operator;
+  clang::SourceLocation Loc;
+  /// The definition that holds it, if one does.
+  const Directive *Macro = nullptr;
+
+  std::vector<ShiftCopy> Copies = {};
+  /// Some copy calls an overloaded operator, or shifts a vector.
+  bool ShiftsOtherTypes = false;
+  /// Another file or build may expand the macro.
+  bool HasUnseenCopies = false;
+  bool RunsOnHost = false, RunsOnDevice = false;
+  /// Code out of sight may run it on either side.
+  bool HasUnseenCallers = false;
+};
+
+/// The shifts of one unit.
+class WrittenShifts {
+public:
+  WrittenShifts(clang::ASTContext &AST, Outlines &Files);
+
+  WrittenShift find(const clang::BinaryOperator &Operator,
+                    const clang::FunctionDecl &Function);
+
+private:
+  const char *keyOf(clang::SourceLocation Operator) const;
+  bool isMentionedInOtherBuilds(llvm::StringRef Name,
+                                clang::SourceLocation Definition);
+  bool isAlwaysForDevice(const clang::FunctionDecl &Function);
+  void addSides(WrittenShift &Shift, const clang::FunctionDecl *Function,
+                llvm::DenseSet<const clang::FunctionDecl *> &Seen);
+
+  const clang::ASTContext &AST;
+  Outlines &Files;
+  CallerMap Callers;
+  llvm::DenseMap<const char *, std::vector<ShiftCopy>> Copies;
+  llvm::DenseSet<const char *> OfOtherTypes;
+};
+
+} // namespace warptidy
+
+#endif
