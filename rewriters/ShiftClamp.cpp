@@ -129,7 +129,7 @@ std::string ShiftClamp::obstacleToHelpers() const {
       return "the macro '" + Name.str() + "' would break the helper functions";
   if (!AST.Idents.get(HelperGuard).hadMacroDefinition())
     for (const StringRef Name : {"gpu_shl", "gpu_shr"})
-      if (Files.anyMention(Name, [](SourceLocation) { return true; }))
+      if (!AST.getTranslationUnitDecl()->lookup(&AST.Idents.get(Name)).empty())
         return "the name '" + Name.str() + "' is taken";
   return "";
 }

@@ -44,7 +44,7 @@ public:
         Macro->body().back().data() != Sources.getCharacterData(Written);
     const bool SplitsSum = splitSums();
     if (Macro)
-      encloseParameters(bareOperator(Shift.getRHS()));
+      encloseParameters(*Shift.getRHS());
     if (!Leaks && Insertions.empty())
       return std::nullopt;
     if (Macro && (Leaks || (SplitsSum && spansBody())) && !encloseBody())
@@ -152,13 +152,14 @@ private:
   }
 
   /// Those whose arguments the count's own operators tear apart.
-  void encloseParameters(const BinaryOperator *Part) {
+  void encloseParameters(const Expr &Count) {
+    const BinaryOperator *Part = bareOperator(Count.IgnoreParenImpCasts());
     if (!Part)
       return;
     const BinaryOperator *Left = bareOperator(Part->getLHS()),
                          *Right = bareOperator(Part->getRHS());
-    encloseParameters(Left);
-    encloseParameters(Right);
+    encloseParameters(*Part->getLHS());
+    encloseParameters(*Part->getRHS());
     if (!Sources.isMacroArgExpansion(Part->getOperatorLoc()))
       return;
     const SourceLocation Parameter =

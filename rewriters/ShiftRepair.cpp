@@ -63,20 +63,6 @@ static bool exceedsWidth(const Trace &Log, const BadShift &Fault) {
          });
 }
 
-/// Whether another call shifts the same value the other way, by the rest of the
-/// width. A compiler that inlines both may make a rotation of them.
-static bool hasComplementElsewhere(const Trace &Log, const BadShift &Fault) {
-  const Shift &Own = *Fault.Where;
-  return llvm::any_of(Log.Shifts, [&](const Shift &Other) {
-    return Other.Operand == Own.Operand && Other.At.Stack != Own.At.Stack &&
-           !Own.Operand->isConstant() &&
-           shiftsLeft(operatorOf(Other)) != shiftsLeft(operatorOf(Own)) &&
-           uint32_t(Fault.Count) + uint32_t(Fault.By.Run->evaluate(
-                                       Other.Count, Fault.By.Thread)) ==
-               Own.Type.Bits;
-  });
-}
-
 std::optional<Repair> ShiftRepair::regroup(const BadShift &Fault) {
   const BinaryOperator &Operator = operatorOf(*Fault.Where);
   const SourceManager &Sources = AST.getSourceManager();
@@ -297,8 +283,7 @@ Repair ShiftRepair::keepHostResult(const WrittenShift &Shift) const {
   return Result;
 }
 
-Repair ShiftRepair::keepGpuResult(const WrittenShift &Shift, const Trace &Log,
-                                  const BadShift &Fault) {
+Repair ShiftRepair::keepGpuResult(const WrittenShift &Shift) {
   Repair Result = ShiftClamp(Shift, HelperHeader, Files).repair();
   if (!Result.exists())
     return Result;
@@ -315,8 +300,7 @@ Repair ShiftRepair::keepGpuResult(const WrittenShift &Shift, const Trace &Log,
   else if (Sum && Sum->getOpcode() == BO_Add && Shift.Operator.isShiftOp() &&
            Sum->getLHS()->isIntegerConstantExpr(AST))
     Result.assume("the whole sum is meant as the count");
-  if (hasComplementElsewhere(Log, Fault))
-    Result.assume("it is not half of a rotation");
+
   return Result;
 }
 
@@ -328,13 +312,17 @@ Repair ShiftRepair::repair(const Trace &Log, const BadShift &Fault) {
   if (std::string Obstacle = obstacleToEditing(Shift); !Obstacle.empty())
     return Repair::none(std::move(Obstacle));
   for (const ShiftCopy &Copy : Shift.Copies)
-    if (const Rotation *Turn = rotationOf(Copy))
+    if (const Rotation *Turn = rotationOf(Copy); Turn && !Turn->SpansCalls)
       return repairRotation(*Turn, *Copy.Function);
+  if (Shifts.callers().anyCaller(Function, [&](const FunctionDecl &Caller) {
+        return rotationOf({&Operator, &Caller});
+      }))
+    return Repair::none("it is half of a rotation whose other half is in "
+                        "another function; mask both counts");
   if (std::optional<Repair> Widened = widen(Shift, Log, Fault))
     return std::move(*Widened);
-  return Shift.RunsOnHost && !Shift.RunsOnDevice
-             ? keepHostResult(Shift)
-             : keepGpuResult(Shift, Log, Fault);
+  return Shift.RunsOnHost && !Shift.RunsOnDevice ? keepHostResult(Shift)
+                                                 : keepGpuResult(Shift);
 }
 
 } // namespace warptidy

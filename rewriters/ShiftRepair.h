@@ -30,8 +30,7 @@ private:
   std::optional<Repair> widen(const WrittenShift &Shift, const Trace &Log,
                               const BadShift &Fault);
   Repair keepHostResult(const WrittenShift &Shift) const;
-  Repair keepGpuResult(const WrittenShift &Shift, const Trace &Log,
-                       const BadShift &Fault);
+  Repair keepGpuResult(const WrittenShift &Shift);
 
   const clang::ASTContext &AST;
   llvm::StringRef HelperHeader;

@@ -40,6 +40,7 @@ public:
 
   WrittenShift find(const clang::BinaryOperator &Operator,
                     const clang::FunctionDecl &Function);
+  const CallerMap &callers() const { return Callers; }
 
 private:
   const char *keyOf(clang::SourceLocation Operator) const;

@@ -34,6 +34,8 @@ struct Linear {
 struct Half {
   const BinaryOperator *Shift;
   Linear Operand, Count;
+  /// The call whose body holds it; null in the function itself.
+  const CallExpr *Within;
   std::optional<BinaryOperatorKind> JoinedBy = std::nullopt;
 };
 
@@ -135,9 +137,9 @@ private:
                        int64_t(Count.Constant));
     };
     const bool InOrder = Rank(A) <= Rank(B);
-    if (!IsRehearsal)
+    if (!IsRehearsal && !(A.Within && A.Within == B.Within))
       Found.push_back({(InOrder ? A : B).Shift, (InOrder ? B : A).Shift, Width,
-                       A.JoinedBy == BO_Or});
+                       A.JoinedBy == BO_Or, A.Within != B.Within});
   }
 
   std::vector<Half> join(BinaryOperatorKind Kind, const Term &Left,
@@ -184,7 +186,7 @@ private:
     switch (Kind) {
     case BO_Shl:
     case BO_Shr:
-      return {Opaque, {{&Operator, A, B}}};
+      return {Opaque, {{&Operator, A, B, Inlined}}};
     case BO_Or:
     case BO_Xor:
       return {Opaque, join(Kind, Left, Right)};
@@ -324,7 +326,40 @@ private:
     return {apply(Choice.getStmtClass(), std::move(Parts))};
   }
 
+  /// Follows a call of a function that is one `return`, as a compiler would.
+  std::optional<Term> evaluateInline(const CallExpr &Call) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    const auto *Body =
+        Callee ? dyn_cast_or_null<CompoundStmt>(Callee->getBody(Callee))
+               : nullptr;
+    const auto *Return = Body && Body->size() == 1
+                             ? dyn_cast<ReturnStmt>(Body->body_front())
+                             : nullptr;
+    if (!Return || Inlined || isa<CXXMemberCallExpr>(Call) ||
+        Call.getNumArgs() != Callee->getNumParams() ||
+        !llvm::all_of(Callee->parameters(),
+                      [](const ParmVarDecl *Each) {
+                        return Each->getType()->isIntegerType();
+                      }) ||
+        !anyPart(Return, [](const Stmt &Part) {
+          const auto *Binary = dyn_cast<BinaryOperator>(&Part);
+          return Binary && Binary->isShiftOp();
+        }))
+      return std::nullopt;
+    std::vector<Term> Arguments;
+    for (const Expr *Argument : Call.arguments())
+      Arguments.push_back(evaluate(Argument));
+    for (const auto [Parameter, Argument] :
+         llvm::zip(Callee->parameters(), Arguments))
+      store(Parameter, placeOf(Parameter), Argument);
+    const llvm::SaveAndRestore Frame(Inlined, &Call);
+    return evaluate(Return->getRetValue());
+  }
+
   Term evaluateCall(const Stmt &Call) {
+    if (const auto *Direct = dyn_cast<CallExpr>(&Call))
+      if (std::optional<Term> Result = evaluateInline(*Direct))
+        return std::move(*Result);
     std::vector<Linear> Parts = evaluateParts(Call);
     if (Footprint(Call).writes()) {
       std::erase_if(Cells,
@@ -388,6 +423,7 @@ private:
   llvm::DenseMap<const VarDecl *, bool> Private;
   Store Cells;
   bool IsRehearsal = false;
+  const CallExpr *Inlined = nullptr;
   llvm::DenseSet<const BinaryOperator *> Shared;
   std::vector<Rotation> Found;
 };

@@ -20,6 +20,8 @@ struct Rotation {
   unsigned Width;
   /// Unlike `+` and `^`, `|` allows both halves to hold the whole value.
   bool JoinedByOr;
+  /// The halves are written in different functions.
+  bool SpansCalls;
   /// One half is kept in a variable that is also read for something else.
   bool SharesHalf = false;
 };
