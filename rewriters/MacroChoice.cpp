@@ -105,7 +105,7 @@ bool MacroChoice::isDefinedInEveryBuild(StringRef Name, SourceLocation Use) {
 /// Whether \p Name means something at file scope by the time of \p Use.
 bool MacroChoice::isVisible(StringRef Name, SourceLocation Use) const {
   const SourceManager &Sources = AST.getSourceManager();
-  return Name.starts_with("__") || definitionAt(Name, Use) ||
+  return Name.starts_with("__builtin") || definitionAt(Name, Use) ||
          llvm::any_of(lookUpGlobal(Name, AST), [&](const Decl *Found) {
            const SourceLocation First =
                Found->getCanonicalDecl()->getLocation();
@@ -185,7 +185,9 @@ ArrayRef<StringRef> MacroChoice::candidatesIn(FileID File) {
         Macros.getIdentifierInfo(Word)->hadMacroDefinition())
       ++Uses[Word];
   llvm::append_range(Entry->second, llvm::make_first_range(Uses));
-  llvm::sort(Entry->second, [&](StringRef A, StringRef B) { return std::pair(-Uses[A], A) < std::pair(-Uses[B], B); });
+  llvm::sort(Entry->second, [&](StringRef A, StringRef B) {
+    return std::pair(-Uses[A], A) < std::pair(-Uses[B], B);
+  });
   return Entry->second;
 }
 

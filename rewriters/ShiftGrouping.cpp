@@ -45,6 +45,8 @@ public:
     const bool SplitsSum = splitSums();
     if (Macro)
       encloseParameters(*Shift.getRHS());
+    if (Leaks)
+      encloseOperands();
     if (!Leaks && Insertions.empty())
       return std::nullopt;
     if (Macro && (Leaks || (SplitsSum && spansBody())) && !encloseBody())
@@ -174,8 +176,24 @@ private:
       return;
     const char *Name = Sources.getCharacterData(Parameter);
     for (const StringRef Word : Macro->body())
-      if (Word.data() == Name && !Insertions.contains(placeOf(Word)))
-        enclose(placeOf(Word), placeOf(Word).getLocWithOffset(Word.size()));
+      if (Word.data() == Name)
+        encloseWord(Word);
+  }
+
+  /// The bare parameters on either side of the operator.
+  void encloseOperands() {
+    const Words Body = Macro->body();
+    for (const auto [Before, After] : llvm::zip(Body, Body.drop_front()))
+      for (const auto &[Operator, Word] :
+           {std::pair(Before, After), std::pair(After, Before)})
+        if (placeOf(Operator) == Written &&
+            llvm::is_contained(Macro->parameters(), Word))
+          encloseWord(Word);
+  }
+
+  void encloseWord(StringRef Word) {
+    if (!Insertions.contains(placeOf(Word)))
+      enclose(placeOf(Word), placeOf(Word).getLocWithOffset(Word.size()));
   }
 
   bool encloseBody() {

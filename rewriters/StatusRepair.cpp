@@ -99,6 +99,9 @@ Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
                                const FunctionDecl &Function) {
   if (std::string Why = Failures.whyTolerated(Call, Function); !Why.empty())
     return Repair::none(std::move(Why));
+  if (calleeName(Call).ends_with("LastError") &&
+      Failures.mayBePendingAt(Call, Function))
+    return Repair::none("the last error may be one that the program tolerates");
   SourceEditor Editor(AST);
   const Stmt *Whole = wholeOf(Call, Editor, Function);
   if (Holder) {

@@ -93,22 +93,25 @@ static bool isPreset(const Expr &Place, HostFunction &Body) {
   });
 }
 
-/// `if (p) cudaFree(p)` and `if (!p) cudaMalloc(&p, n)` handle no failure.
-static bool isBookkeeping(const Stmt *Test, const Stmt &Start,
+/// `if (p) { cudaFree(p); p = nullptr; }` handles no failure.
+static bool guardsRelease(const Stmt *Test, const Expr &Place,
                           HostFunction &Body) {
   const IfStmt *Branch = branchOn(Test, Body);
   if (!Branch || Branch->getElse())
     return false;
-  const Stmt *First = Branch->getThen();
-  if (const auto *Block = dyn_cast<CompoundStmt>(First))
-    First = Block->body_front();
-  return anyPart(Branch->getThen(),
-                 [&](const Stmt &Part) { return &Part == &Start; }) ||
-         anyPart(First, [](const Stmt &Part) {
-           const auto *Call = dyn_cast<CallExpr>(&Part);
-           return Call && isStatusType(Call->getType()) &&
-                  releasesResource(*Call);
-         });
+  const auto Releases = [](const Stmt *Code) {
+    return anyPart(Code, [](const Stmt &Part) {
+      const auto *Call = dyn_cast<CallExpr>(&Part);
+      return Call && isStatusType(Call->getType()) && releasesResource(*Call);
+    });
+  };
+  const auto *Block = dyn_cast<CompoundStmt>(Branch->getThen());
+  return Releases(Branch->getThen()) &&
+         (!Block || llvm::all_of(Block->body(), [&](const Stmt *Each) {
+           const auto *Store = dyn_cast<BinaryOperator>(Each);
+           return Releases(Each) || isa<NullStmt>(Each) ||
+                  (Store && names(*Store->getLHS(), Place));
+         }));
 }
 
 static bool countsDevices(const CallExpr &Call) {
@@ -121,7 +124,10 @@ bool OutParameters::isTestedAnywhere(const Expr &Place, const Stmt &Start) {
     HostFunction &Body = Bodies.of(*Function);
     return llvm::any_of(Body.statements(), [&](const Stmt *Use) {
       const Stmt *Test = names(*Use, Place) ? testOf(*Use, Body) : nullptr;
-      return Test && !isBookkeeping(Test, Start, Body);
+      // The `if (!p)` of an allocation on first use handles no failure.
+      return Test && !guardsRelease(Test, Place, Body) &&
+             !anyPart(branchOn(Test, Body),
+                      [&](const Stmt &Part) { return &Part == &Start; });
     });
   });
 }
@@ -161,7 +167,7 @@ bool OutParameters::isOutcomeTested(const Stmt &Start, const Expr &Place,
     if (!names(*Use, Place))
       return Step::Continue;
     if (const Stmt *Test = testOf(*Use, Body))
-      return isBookkeeping(Test, Start, Body) ? Step::Continue : Step::Found;
+      return guardsRelease(Test, Place, Body) ? Step::Continue : Step::Found;
     const Stmt *Whole = Body.parent(outermostCarrier(Use, Body));
     if (isa_and_nonnull<ReturnStmt>(Whole) && isResultTested(Function, Depth))
       return Step::Found;

@@ -135,7 +135,7 @@ bool ToleratedFailures::survivesFailure(const CallExpr &Call,
   if (const FunctionDecl *Callee = Call.getDirectCallee();
       Callee && isDefinedElsewhere(*Callee) && !isDeviceCode(*Callee))
     return true;
-  if (!setsLastError(Call) || calleeName(Call) == "cudaGetLastError")
+  if (!setsLastError(Call) || calleeName(Call).ends_with("LastError"))
     return false;
   if (!harmlessAnswerOf(Call).empty())
     return true;
@@ -168,7 +168,7 @@ bool ToleratedFailures::survivesFailure(const CallExpr &Call,
   return GoesOn.value_or(true) || !Ends;
 }
 
-bool ToleratedFailures::mayBePendingAt(const Stmt &Launch,
+bool ToleratedFailures::mayBePendingAt(const Stmt &Place,
                                        const FunctionDecl &Function) {
   if (!Survived) {
     Survived.emplace();
@@ -185,7 +185,7 @@ bool ToleratedFailures::mayBePendingAt(const Stmt &Launch,
     return Bodies.of(Function)
         .searchAfter(Failure.first,
                      [&](const Stmt *Next) {
-                       return Next == &Launch ? Step::Found : Step::Continue;
+                       return Next == &Place ? Step::Found : Step::Continue;
                      })
         .value_or(true);
   });

@@ -25,8 +25,8 @@ public:
   /// Whether an exception can leave \p Function as it leaves any other.
   bool mayThrowFrom(const clang::FunctionDecl &Function) const;
   /// Whether the runtime may still hold a tolerated failure as its last error
-  /// when \p Launch begins.
-  bool mayBePendingAt(const clang::Stmt &Launch,
+  /// when \p Place is reached.
+  bool mayBePendingAt(const clang::Stmt &Place,
                       const clang::FunctionDecl &Function);
 
 private:
