@@ -33,11 +33,14 @@ const char *WrittenShifts::keyOf(SourceLocation Operator) const {
 }
 
 bool WrittenShifts::isMentionedInOtherBuilds(StringRef Name,
-                                             SourceLocation Definition) {
-  const auto Given = Files.conditionsAt(Definition);
+                                             ArrayRef<SourceLocation> Read) {
+  llvm::SmallPtrSet<const Directive *, 4> Taken;
+  for (const SourceLocation Loc : Read)
+    Taken.insert_range(
+        Files.conditionsAt(AST.getSourceManager().getExpansionLoc(Loc)));
   return Files.anyMention(Name, [&](SourceLocation Use) {
     return llvm::any_of(Files.conditionsAt(Use), [&](const Directive *Each) {
-      return !llvm::is_contained(Given, Each);
+      return !Taken.contains(Each);
     });
   });
 }
@@ -77,12 +80,14 @@ void WrittenShifts::addSides(WrittenShift &Shift, const FunctionDecl *Function,
   // An unmarked lambda runs on the side of the function around it.
   if (!isLambdaCallOperator(Function) || isDeviceCode(*Function)) {
     const bool IsIndirect = Callers.isCalledIndirectly(*Function);
+    SmallVector<SourceLocation> Read{writtenAt(*Function)};
+    for (const FunctionUse &Use : Callers.usesOf(*Function))
+      if (Use.Call)
+        Read.push_back(Use.Call->getExprLoc());
     Shift.RunsOnDevice |= IsIndirect;
     Shift.HasUnseenCallers |=
         IsIndirect || Callers.mayBeCalledFromOtherFiles(*Function) ||
-        isMentionedInOtherBuilds(
-            Function->getNameAsString(),
-            AST.getSourceManager().getFileLoc(writtenAt(*Function)));
+        isMentionedInOtherBuilds(Function->getNameAsString(), Read);
   }
   for (const FunctionUse &Use : Callers.usesOf(*Function))
     addSides(Shift, Use.In, Seen);
@@ -110,10 +115,12 @@ WrittenShift WrittenShifts::find(const BinaryOperator &Operator,
     Shift.Copies.push_back({&Operator, &Function});
   Shift.ShiftsOtherTypes = OfOtherTypes.contains(Key);
   Shift.Macro = Files.directiveAt(Shift.Loc);
+  SmallVector<SourceLocation> Read{Shift.Loc};
+  for (const ShiftCopy &Copy : Shift.Copies)
+    Read.push_back(Copy.Operator->getOperatorLoc());
   Shift.HasUnseenCopies =
-      Shift.Macro &&
-      (isInSharedFile(Shift.Loc, Sources) ||
-       isMentionedInOtherBuilds(Shift.Macro->Operands[0], Shift.Loc));
+      Shift.Macro && (isInSharedFile(Shift.Loc, Sources) ||
+                      isMentionedInOtherBuilds(Shift.Macro->Operands[0], Read));
 
   if (llvm::any_of(Files.conditionsAt(Shift.Loc), selectsDeviceSide)) {
     Shift.RunsOnDevice = true;

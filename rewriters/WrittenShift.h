@@ -44,8 +44,9 @@ public:
 
 private:
   const char *keyOf(clang::SourceLocation Operator) const;
+  /// Whether \p Name is used in a branch that holds none of the places \p Read.
   bool isMentionedInOtherBuilds(llvm::StringRef Name,
-                                clang::SourceLocation Definition);
+                                llvm::ArrayRef<clang::SourceLocation> Read);
   bool isAlwaysForDevice(const clang::FunctionDecl &Function);
   void addSides(WrittenShift &Shift, const clang::FunctionDecl *Function,
                 llvm::DenseSet<const clang::FunctionDecl *> &Seen);

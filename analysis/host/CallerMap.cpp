@@ -13,7 +13,9 @@ namespace warptidy {
 bool isInSharedFile(SourceLocation Loc, const SourceManager &Sources) {
   const OptionalFileEntryRef File =
       Sources.getFileEntryRefForID(Sources.getFileID(Sources.getFileLoc(Loc)));
-  return !File || *File != Sources.getFileEntryRefForID(Sources.getMainFileID()) || !isSourceFile(File->getName());
+  return !File ||
+         *File != Sources.getFileEntryRefForID(Sources.getMainFileID()) ||
+         !isSourceFile(File->getName());
 }
 
 bool isDefinedElsewhere(const FunctionDecl &Function) {
