@@ -239,7 +239,7 @@ Repair MacroChoice::check(
     if (Variable == Name.lower() + "_" ||
         llvm::any_of(Files.definitionsOf(Name), [&](const Directive *Each) {
           const Words Body = Each->body();
-          return std::ranges::search(Body, Words{Variable, "="}).size() != 0;
+          return !std::ranges::search(Body, Words{Variable, "="}).empty();
         }))
       return Repair::none(("the variable that " + Name +
                            " declares would hide '" + Variable + "'")

@@ -134,8 +134,8 @@ std::string ShiftClamp::obstacleToHelpers() const {
   return "";
 }
 
-Repair ShiftClamp::replaceBy(std::string Code, std::string Description) const {
-  return {{FixItHint::CreateReplacement(Text.range(), std::move(Code))},
+Repair ShiftClamp::replaceBy(StringRef Code, std::string Description) const {
+  return {{FixItHint::CreateReplacement(Text.range(), Code)},
           {},
           std::move(Description)};
 }
@@ -196,7 +196,8 @@ Repair ShiftClamp::testCount(const std::optional<std::string> &Wide) const {
               Shift.Operator.isShiftAssignOp() ? Text.left() + " = " : "",
               Count, Wide ? "64" : Text.width(), Left,
               Text.gap(IsLeft ? "<<" : ">>"),
-              FillsWithZero ? "0" : Left + " >> " + Text.width(1) + " >> 1"),
+              FillsWithZero ? "0" : Left + " >> " + Text.width(1) + " >> 1")
+          .str(),
       Wide ? "shift a 64-bit value, and test the count"
            : "test the count, which gives the GPU's result everywhere");
   if (Shift.Macro && Shift.HasUnseenCopies)

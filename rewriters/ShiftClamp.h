@@ -25,7 +25,7 @@ private:
   std::string obstacleToHelpers() const;
   Repair callHelper(const std::optional<std::string> &Wide) const;
   Repair testCount(const std::optional<std::string> &Wide) const;
-  Repair replaceBy(std::string Code, std::string Description) const;
+  Repair replaceBy(llvm::StringRef Code, std::string Description) const;
 
   const WrittenShift &Shift;
   ShiftText Text;

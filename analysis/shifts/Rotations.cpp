@@ -24,8 +24,8 @@ struct Linear {
     Linear Sum = *this;
     Sum.Constant += Other.Constant * Times;
     for (const auto &[Unknown, Factor] : Other.Factors)
-      if ((Sum.Factors[Unknown] += Factor * Times) == 0)
-        Sum.Factors.erase(Unknown);
+      Sum.Factors[Unknown] += Factor * Times;
+    std::erase_if(Sum.Factors, [](const auto &Each) { return !Each.second; });
     return Sum;
   }
 };
@@ -255,7 +255,8 @@ private:
 
   Term evaluateBinary(const BinaryOperator &Operator) {
     const Expr &Target = *Operator.getLHS();
-    const Term Left = evaluate(&Target), Right = evaluate(Operator.getRHS());
+    Term Left = evaluate(&Target);
+    const Term Right = evaluate(Operator.getRHS());
     if (!Operator.isAssignmentOp())
       return compute(Operator, Left, Right);
     store(variableOf(&Target), Left.Number,
