@@ -30,9 +30,11 @@ struct UnitFacts {
   LaunchShapes LaunchesElsewhere;
   /// Clang drops a statement that it rejects, and that may be a barrier.
   std::vector<ParseError> Errors;
-  /// Whether a word stands in a source of the project that this unit does not
-  /// read. Unset where the project is not known.
-  std::function<bool(llvm::StringRef)> IsInOtherFiles = nullptr;
+  /// Whether a name stands in a source of the project that this unit does not
+  /// read. Given a file, only in those that are compiled together with that
+  /// one. Unset where the project is not known.
+  std::function<bool(llvm::StringRef Name, llvm::StringRef File)>
+      IsInOtherFiles = nullptr;
 };
 
 enum class Coverage { Analysed, Partial, Skipped };

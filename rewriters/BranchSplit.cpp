@@ -264,7 +264,7 @@ Expected<Pieces> BranchSplit::splitBranch(const IfStmt &If,
   if (Error Obstacle =
           Split(If.getElse(), both(Guard, "!" + Name)).moveInto(Second))
     return Obstacle;
-  std::optional<Pieces> All = interleave(std::move(First), std::move(Second));
+  std::optional<Pieces> All = interleave(First, Second);
   if (!All)
     return createStringError("the barriers of its two arms do not pair up");
 
@@ -272,8 +272,9 @@ Expected<Pieces> BranchSplit::splitBranch(const IfStmt &If,
   const auto Behind = llvm::find_if(
       *All, [&](const Piece &Each) { return Each.Guard != Name; });
   if (Behind != All->begin() && !StringRef(Test).contains('\n') &&
-      std::all_of(Behind, All->end(),
-                  [](const Piece &Each) { return Each.Is == Piece::Barrier; }))
+      std::all_of(Behind, All->end(), [](const Piece &Each) {
+        return Each.Is == Piece::Barrier || Each.Is == Piece::LiftedBarrier;
+      }))
     std::for_each(All->begin(), Behind,
                   [&](Piece &Each) { Each.Guard = Test; });
   else
@@ -445,8 +446,12 @@ Error BranchSplit::apply() {
     return Obstacle;
   if (Error Obstacle = checkWarpWaits())
     return Obstacle;
-  if (Error Obstacle = checkOrder())
-    return Obstacle;
+  // Barriers that pair up in the arms of a branch order what they did.
+  if (Region.Left || llvm::any_of(All, [](const Piece &Each) {
+        return Each.Is > Piece::Barrier;
+      }))
+    if (Error Obstacle = checkOrder())
+      return Obstacle;
 
   const std::string Step = Editor.indentationStep(Function);
   if (!isa<CompoundStmt>(Editor.parentOf(First, Function)))

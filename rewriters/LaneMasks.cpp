@@ -98,8 +98,7 @@ const Lanes *LaneMasks::atEntry(const FunctionDecl &Function) {
 
 bool LaneMasks::canTakeMask(const FunctionDecl &Function) {
   CallGraph &Calls = Work.Code.Calls;
-  return !isAlsoHostCode(Function) &&
-         Calls.callersOf(Function) != Callers::Elsewhere &&
+  return Calls.callersOf(Function) != Callers::Elsewhere &&
          canPrependParameter(Function, Calls.callsOf(Function));
 }
 
@@ -168,7 +167,7 @@ std::optional<std::string> LaneMasks::existingName(const Lanes &Present) {
     if (First && First->getIdentifier() && isDeclaredOnce(*First, *Function) &&
         First->getType()->isSpecificBuiltinType(BuiltinType::UInt) &&
         all_of(Work.Code.Calls.callsOf(*Function), [&](Spot Call) {
-          return at(Call) &&
+          return !runsOnDevice(*Call.Function) ||
                  isSpelledBy(*at(Call), *cast<CallExpr>(Call.Where)->getArg(0));
         }))
       return First->getNameAsString();
@@ -245,9 +244,12 @@ std::string LaneMasks::spellEntry(const Lanes &Present) {
     prependParameter(Function, "const unsigned " + Name, Work.Editor);
   std::set<Spot::Key> Done;
   for (const Spot &Call : Work.Code.Calls.callsOf(Function))
-    if (runsOnDevice(*Call.Function) && Done.insert(Call.key()).second)
-      if (const std::string Mask = spell(*at(Call)); !Existing)
+    if (Done.insert(Call.key()).second) {
+      const std::string Mask =
+          runsOnDevice(*Call.Function) ? spell(*at(Call)) : FullMask.str();
+      if (!Existing)
         prependArgument(*cast<CallExpr>(Call.Where), Mask, Work.Editor);
+    }
   return Name;
 }
 

@@ -45,28 +45,33 @@ Piece nest(const std::string &Head, const Pieces &Body, StringRef Step) {
 
 static bool waits(const Piece &Each) { return Each.Is != Piece::Code; }
 
-std::optional<Pieces> interleave(Pieces First, Pieces Second) {
+void markLifted(Pieces &All) {
+  for (Piece &Each : All)
+    if (Each.Is == Piece::Barrier)
+      Each.Is = Piece::LiftedBarrier;
+}
+
+std::optional<Pieces> interleave(const Pieces &First, const Pieces &Second) {
   Pieces All;
-  auto A = First.begin(), B = Second.begin();
-  const bool BothWait = any_of(First, waits) && any_of(Second, waits);
-  do {
-    const auto NextOfA = std::find_if(A, First.end(), waits);
-    const auto NextOfB = std::find_if(B, Second.end(), waits);
-    All.insert(All.end(), std::exchange(A, NextOfA), NextOfA);
-    All.insert(All.end(), std::exchange(B, NextOfB), NextOfB);
-    if (!BothWait) {
-      All.insert(All.end(), A, First.end());
-      All.insert(All.end(), B, Second.end());
-      return All;
-    }
-    if (A == First.end() || B == Second.end())
-      break;
-    if (A->Is != Piece::Barrier || B++->Is != Piece::Barrier)
+  ArrayRef<Piece> A = First, B = Second;
+  const auto TakeCode = [&] {
+    for (ArrayRef<Piece> *Arm : {&A, &B})
+      while (!Arm->empty() && !waits(Arm->front()))
+        All.push_back(Arm->consume_front());
+  };
+  TakeCode();
+  if (A.empty() || B.empty()) {
+    append_range(All, A.empty() ? B : A);
+    markLifted(All);
+    return All;
+  }
+  for (; !A.empty() && !B.empty(); TakeCode()) {
+    All.push_back(A.consume_front());
+    All.back().Is = std::max(All.back().Is, B.consume_front().Is);
+    if (All.back().Is == Piece::Nest)
       return std::nullopt;
-    All.push_back(*A++);
-  } while (true);
-  return A == First.end() && B == Second.end() ? std::optional(All)
-                                               : std::nullopt;
+  }
+  return A.empty() && B.empty() ? std::optional(All) : std::nullopt;
 }
 
 } // namespace warptidy

@@ -13,7 +13,10 @@ namespace warptidy {
 struct Piece {
   enum Kind : uint8_t {
     Code,
+    /// One that all threads under the guard around it reached already.
     Barrier,
+    /// One that some of them used to skip.
+    LiftedBarrier,
     /// A loop or a block with barriers inside.
     Nest,
   };
@@ -33,10 +36,13 @@ std::string render(const Pieces &All, llvm::StringRef Step);
 /// \p Head, and \p Body in braces.
 Piece nest(const std::string &Head, const Pieces &Body, llvm::StringRef Step);
 
+/// Says that some threads used to skip the barriers of \p All.
+void markLifted(Pieces &All);
+
 /// The two arms of a branch as one sequence, with the barriers of one paired in
 /// turn with the other's, as the hardware pairs them. Nothing if they do not
 /// pair.
-std::optional<Pieces> interleave(Pieces First, Pieces Second);
+std::optional<Pieces> interleave(const Pieces &First, const Pieces &Second);
 
 } // namespace warptidy
 

@@ -4,7 +4,6 @@
 #include "analysis/UserCode.h"
 #include "analysis/convergence/SourceWords.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -143,14 +142,14 @@ Callers CallGraph::searchOtherFiles(const FunctionDecl &Function) const {
                ? Callers::Seen
                : Callers::Unknown;
   }
-  if (!Facts.IsInOtherFiles(Function.getName()))
-    return Callers::Seen;
-  // The other file means a function of its own, unless it includes this one.
-  return IsPrivate && !Links &&
-                 !Facts.IsInOtherFiles(
-                     llvm::sys::path::filename(FileOf(&Function)))
-             ? Callers::Seen
-             : Callers::Elsewhere;
+  // Unless it links, a namesake in an unrelated file is another function.
+  return any_of((Pattern ? Pattern : &Function)->redecls(),
+                [&](const Decl *Each) {
+                  return Facts.IsInOtherFiles(Function.getName(),
+                                              Links ? "" : FileOf(Each));
+                })
+             ? Callers::Elsewhere
+             : Callers::Seen;
 }
 
 Callers CallGraph::callersOf(const FunctionDecl &Function) {

@@ -34,10 +34,13 @@ public:
     for (const Access *Moved : Later) {
       if (Moved->Position > LastPaired || isGuarded(*Moved->When))
         continue;
+      // Behind a barrier for all, the source itself asks for the new order.
+      const LostOrder Cap =
+          Moved->Position > FirstForAll ? LostOrder::Possible : LostOrder::Seen;
       for (const Access *Behind : Later)
         if (isGuarded(*Behind->When) ||
             std::max(Moved->Position, Behind->Position) < FirstPaired)
-          Worst = std::max(Worst, compare(*Moved, *Behind));
+          Worst = std::max(Worst, std::min(Cap, compare(*Moved, *Behind)));
     }
     return Worst;
   }
@@ -90,6 +93,10 @@ private:
         ++Skipped;
       else if (!Each.Supposed)
         Reached.push_back(Each.Position);
+      if (Each.NeedsAll && all_of(Each.When->steps(), [](const Path *Step) {
+            return Step->Condition->Uniform;
+          }))
+        FirstForAll = std::min(FirstForAll, Each.Position);
     }
     if (!Reached.empty())
       FirstPaired = Reached.front();
@@ -138,7 +145,7 @@ private:
   /// The positions of the barriers that pair with this one, and with the last
   /// that the absent threads skip.
   unsigned FirstPaired = UINT_MAX, LastPaired = UINT_MAX;
-  unsigned Comparisons = 0;
+  unsigned FirstForAll = UINT_MAX, Comparisons = 0;
 };
 
 } // namespace

@@ -15,7 +15,8 @@ namespace warptidy {
 enum class LostOrder : uint8_t {
   /// The two sides write nothing in common but each thread's own cells.
   None,
-  /// They share an array, and no two threads are seen to meet in it.
+  /// They share an array, but no two threads are seen to meet in it, or only
+  /// where a later barrier was meant to keep them apart.
   Possible,
   Seen,
 };

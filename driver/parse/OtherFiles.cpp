@@ -2,6 +2,7 @@
 #include "driver/Files.h"
 #include "driver/project/SourceTree.h"
 #include "clang/Basic/CharInfo.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 using namespace llvm;
@@ -19,33 +20,62 @@ static bool holdsWord(StringRef Text, StringRef Word) {
   return false;
 }
 
-static std::vector<std::string> unreadFiles(const SourceManager &Sources) {
-  std::set<std::string> Read;
-  for (auto Each = Sources.fileinfo_begin(); Each != Sources.fileinfo_end();
-       ++Each)
-    if (Each->second->getBufferIfLoaded())
-      Read.insert(canonicalPath(Each->first.getName()));
-  const std::string Main = canonicalPath(
-      Sources.getFileEntryRefForID(Sources.getMainFileID())->getName());
-  SourceTree Tree({}, {});
-  Tree.addProjectOf(Main);
-  std::vector<std::string> Files = Tree.sourcesAround(Main);
-  erase_if(Files, [&](const std::string &File) {
-    return File == Main || Read.contains(File);
-  });
-  return Files;
-}
+namespace {
 
-std::function<bool(StringRef)>
-searchOfOtherFiles(const SourceManager &Sources) {
-  return [&Sources, Files = std::optional<std::vector<std::string>>()](
-             StringRef Word) mutable {
-    if (!Files)
-      Files = unreadFiles(Sources);
-    return any_of(*Files, [&](const std::string &File) {
-      const auto Buffer = expectedToOptional(readBuffer(File));
-      return !Buffer || holdsWord((*Buffer)->getBuffer(), Word);
+class OtherFiles {
+public:
+  explicit OtherFiles(const SourceManager &Sources)
+      : Main(canonicalPath(
+            Sources.getFileEntryRefForID(Sources.getMainFileID())->getName())),
+        Read{Main} {
+    for (const auto &[File, Content] :
+         make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+      if (Content->getBufferIfLoaded())
+        Read.insert(canonicalPath(File.getName()));
+    Tree.addProjectOf(Main);
+  }
+
+  bool hold(StringRef Name, StringRef With) {
+    const std::string File = With.empty() ? "" : canonicalPath(With);
+    const auto [Entry, IsNew] = Scopes.try_emplace(File);
+    if (IsNew)
+      Entry->second =
+          File.empty() ? Tree.sourcesAround(Main) : compiledWith(File);
+    return any_of(Entry->second, [&](const std::string &Other) {
+      if (Read.contains(Other))
+        return false;
+      const auto Buffer = expectedToOptional(readBuffer(Other));
+      return !Buffer || holdsWord((*Buffer)->getBuffer(), Name);
     });
+  }
+
+private:
+  /// The files that include \p File, however deeply, and all that they include.
+  std::vector<std::string> compiledWith(const std::string &File) {
+    SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+        Includers;
+    Includers.insert(File);
+    std::set<std::string> All;
+    for (size_t Index = 0; Index < Includers.size(); ++Index) {
+      All.merge(Tree.closureOf(Includers[Index]));
+      Includers.insert_range(Tree.includersOf(Includers[Index]));
+    }
+    return {All.begin(), All.end()};
+  }
+
+  std::string Main;
+  std::set<std::string> Read;
+  SourceTree Tree{{}, {}};
+  std::map<std::string, std::vector<std::string>> Scopes;
+};
+
+} // namespace
+
+std::function<bool(StringRef, StringRef)>
+searchOfOtherFiles(const SourceManager &Sources) {
+  return [&Sources, Files = std::make_shared<std::optional<OtherFiles>>()](
+             StringRef Name, StringRef With) {
+    return (*Files ? **Files : Files->emplace(Sources)).hold(Name, With);
   };
 }
 

@@ -11,7 +11,7 @@ namespace warptidy {
 
 /// For UnitFacts::IsInOtherFiles. It reads nothing until it is called, which
 /// must be after the parse.
-std::function<bool(llvm::StringRef)>
+std::function<bool(llvm::StringRef, llvm::StringRef)>
 searchOfOtherFiles(const clang::SourceManager &Sources);
 
 } // namespace warptidy
