@@ -149,7 +149,7 @@ Expected<Pieces> BranchSplit::splitBlock(Statements Body, SourceLocation Start,
 }
 
 bool BranchSplit::needsOwnScope(const Stmt &Arm) const {
-  return any_of(statementsOf(Arm), [&](const Stmt *Each) {
+  return any_of(substatementsOf(Arm), [&](const Stmt *Each) {
     return Hoisted.contains(Each) &&
            any_of(cast<DeclStmt>(Each)->decls(), [&](const Decl *Declared) {
              return isNamedOutside(*Declared, Arm, Function);
@@ -164,7 +164,7 @@ Expected<Pieces> BranchSplit::splitArm(const Stmt &Arm, Context Within) {
        (Block->getLBracLoc().isMacroID() || Block->getRBracLoc().isMacroID())))
     return createStringError(
         "macros or the layout hide where its statements end");
-  const SmallVector<const Stmt *> Body = statementsOf(Arm);
+  const SmallVector<const Stmt *> Body = substatementsOf(Arm);
   const SourceLocation Start = Block ? Block->getLBracLoc().getLocWithOffset(1)
                                      : Editor.rangeOf(Arm).getBegin();
   Expected<Pieces> Parts = splitBlock(Body, Start, std::move(Within));
@@ -302,7 +302,7 @@ Expected<Pieces> BranchSplit::splitExit(const Stmt &S, Context &Within) {
                        ")")))};
   if (const auto *Arm = dyn_cast<CompoundStmt>(If.getThen())) {
     Expected<Pieces> Rest =
-        splitBlock(Statements(statementsOf(*Arm)).drop_back(),
+        splitBlock(Statements(substatementsOf(*Arm)).drop_back(),
                    Arm->getLBracLoc().getLocWithOffset(1), {Leaving});
     if (!Rest)
       return Rest;
@@ -330,7 +330,7 @@ bool BranchSplit::mayRunInAllThreads(const ForStmt &For) {
       !isSpeculatable(Counter->getInit()) || !isSpeculatable(Test) ||
       (Step && !isSpeculatable(Step->getRHS())) ||
       mayChange(For.getBody(), *Counter) ||
-      any_of(statementsOf(*For.getBody()),
+      any_of(substatementsOf(*For.getBody()),
              [](const Stmt *Each) { return jumpsOut(Each); }))
     return false;
   // With any bound, only counting up by one is certain to end.

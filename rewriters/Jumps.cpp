@@ -7,7 +7,7 @@ using namespace clang;
 
 namespace warptidy {
 
-SmallVector<const Stmt *> statementsOf(const Stmt &Body) {
+SmallVector<const Stmt *> substatementsOf(const Stmt &Body) {
   if (const auto *Block = dyn_cast<CompoundStmt>(&Body))
     return SmallVector<const Stmt *>(Block->body());
   return {&Body};
@@ -56,7 +56,7 @@ std::optional<EarlyExit> earlyExitOf(const Stmt &S) {
     return std::nullopt;
   const bool IsFirst = jumpsOut(If->getThen());
   SmallVector<const Stmt *> Arm =
-      statementsOf(IsFirst ? *If->getThen() : *If->getElse());
+      substatementsOf(IsFirst ? *If->getThen() : *If->getElse());
   const Stmt *Last = Arm.pop_back_val();
   if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Last) ||
       any_of(Arm, [](const Stmt *Each) { return jumpsOut(Each); }))

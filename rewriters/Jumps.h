@@ -8,7 +8,7 @@
 namespace warptidy {
 
 /// Those of a block; any other statement stands for itself.
-llvm::SmallVector<const clang::Stmt *> statementsOf(const clang::Stmt &Body);
+llvm::SmallVector<const clang::Stmt *> substatementsOf(const clang::Stmt &Body);
 
 bool isLoop(const clang::Stmt &S);
 const clang::Stmt *bodyOfLoop(const clang::Stmt &Loop);

@@ -127,7 +127,7 @@ const Lanes *LaneMasks::inLoop(Spot Loop) {
     return nullptr;
   // Lanes that have skipped ahead would not learn who leaves.
   bool HasSkipped = false;
-  for (const Stmt *Each : statementsOf(*Body)) {
+  for (const Stmt *Each : substatementsOf(*Body)) {
     if (losesLanes({Each, Function}, false) &&
         (HasSkipped || !earlyExitOf(*Each) || !isa<CompoundStmt>(Body) ||
          !Editor.canHoistCondition(*cast<IfStmt>(Each), *Function)))
@@ -216,6 +216,9 @@ bool isFullMask(const Expr &Mask, const ASTContext &AST) {
 
 std::string LaneMasks::spell(const Lanes &Present) {
   const std::pair Key(Present.Owner.key(), Present.Is);
+  // First, since a loop spells the masks behind its own exits.
+  if (Present.Outer)
+    spell(*Present.Outer);
   if (!Names.contains(Key)) {
     const std::string Name = !Present.Outer              ? spellEntry(Present)
                              : Present.Is == Lanes::Loop ? spellLoop(Present)
@@ -295,7 +298,7 @@ std::string LaneMasks::spellLoop(const Lanes &Present) {
     Editor.insertAt(Editor.rangeOf(*Test).getEnd(),
                     "), " + Narrow + Flag + "), " + Flag);
   }
-  for (const Stmt *Each : statementsOf(*bodyOfLoop(*Loop)))
+  for (const Stmt *Each : substatementsOf(*bodyOfLoop(*Loop)))
     if (losesLanes({Each, Function}, false))
       if (const std::string Staying = spell(*after({Each, Function}));
           Staying != Name)

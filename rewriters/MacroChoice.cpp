@@ -1,6 +1,6 @@
 #include "rewriters/MacroChoice.h"
+#include "analysis/CallerMap.h"
 #include "analysis/Syntax.h"
-#include "analysis/host/CallerMap.h"
 #include "rewriters/Support.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/Path.h"

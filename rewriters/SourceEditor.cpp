@@ -114,7 +114,7 @@ std::string SourceEditor::indentationStep(const FunctionDecl &Function) const {
   const Stmt &Body = *Function.getBody();
   const StringRef Outer =
       indentationAt(Sources.getExpansionLoc(Body.getEndLoc()));
-  for (const Stmt *Each : statementsOf(Body))
+  for (const Stmt *Each : substatementsOf(Body))
     if (StringRef Inner =
             indentationAt(Sources.getExpansionLoc(Each->getBeginLoc()));
         Inner.consume_front(Outer) && !Inner.empty())

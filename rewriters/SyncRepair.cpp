@@ -267,10 +267,11 @@ private:
                Sources.isBeforeInTranslationUnit(Each->getEndLoc(),
                                                  At.Where->getBeginLoc());
       };
-      const bool Fits =
-          Group && isPlainBarrier(Part, *At.Function) &&
-          (isa<ParmVarDecl>(Group) || any_of(statementsOf(*Body), Declares)) &&
-          !declaresNamesake(Body, *Group) && Editor.rangeOf(Part).isValid();
+      const bool Fits = Group && isPlainBarrier(Part, *At.Function) &&
+                        (isa<ParmVarDecl>(Group) ||
+                         any_of(substatementsOf(*Body), Declares)) &&
+                        !declaresNamesake(Body, *Group) &&
+                        Editor.rangeOf(Part).isValid();
       if (Fits)
         Text = Editor.textOf(Part);
       return Fits;

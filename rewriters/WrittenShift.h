@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_REWRITERS_WRITTENSHIFT_H
 #define WARPTIDY_REWRITERS_WRITTENSHIFT_H
 
-#include "analysis/host/CallerMap.h"
+#include "analysis/CallerMap.h"
 #include "rewriters/FileOutline.h"
 
 namespace warptidy {

@@ -1,87 +1,65 @@
 #include "analysis/convergence/CallGraph.h"
+#include "analysis/CallerMap.h"
 #include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
 #include "analysis/convergence/SourceWords.h"
-#include "clang/AST/ExprCXX.h"
+#include "analysis/host/Functions.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
 namespace warptidy {
 
-class CallGraph::Builder : public DynamicRecursiveASTVisitor {
+namespace {
+
+class DeclarationFinder : public DynamicRecursiveASTVisitor {
 public:
-  explicit Builder(CallGraph &Graph)
-      : Graph(Graph), Sources(Graph.AST.getSourceManager()) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  explicit DeclarationFinder(llvm::function_ref<void(SourceLocation)> Add)
+      : Add(Add) {}
 
   bool VisitNamedDecl(NamedDecl *Declared) override {
-    Graph.Explained.insert(Sources.getSpellingLoc(Declared->getLocation()));
-    if (const auto *Function = dyn_cast<FunctionDecl>(Declared))
-      addFunction(*Function);
-    else if (const auto *Variable = dyn_cast<VarDecl>(Declared);
-             Variable && !Variable->isLocalVarDecl() &&
-             !isa<ParmVarDecl>(Variable))
-      scan(Variable->getInit(), nullptr);
+    Add(Declared->getLocation());
     return true;
   }
 
 private:
-  void addFunction(const FunctionDecl &Function) {
-    if (Function.isDependentContext() ||
-        !Function.doesThisDeclarationHaveABody() ||
-        !Scanned.insert(&Function).second)
-      return;
-    Graph.Nodes[writtenAt(Function)].Instances.push_back(&Function);
-    scan(Function.getBody(), &Function);
-  }
-
-  void addLambda(const LambdaExpr &Lambda, const FunctionDecl *Within) {
-    for (const Expr *Capture : Lambda.capture_inits())
-      scan(Capture, Within);
-    addFunction(*Lambda.getCallOperator());
-    if (const FunctionTemplateDecl *Generic = Lambda.getDependentCallOperator())
-      for (const FunctionDecl *Instance : Generic->specializations())
-        addFunction(*Instance);
-  }
-
-  void addName(const Expr &Name, const ValueDecl &Named, SourceLocation Loc) {
-    Graph.Explained.insert(Sources.getSpellingLoc(Loc));
-    if (const auto *Function = dyn_cast<FunctionDecl>(&Named);
-        Function && !Callees.erase(&Name))
-      Graph.Nodes[writtenAt(*Function)].Known = Callers::Indirect;
-  }
-
-  void scan(const Stmt *S, const FunctionDecl *Within) {
-    if (!S)
-      return;
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      return addLambda(*Lambda, Within);
-    if (const auto *Call = dyn_cast<CallExpr>(S);
-        Call && Within && Call->getDirectCallee()) {
-      Graph.Nodes[writtenAt(*Call->getDirectCallee())].Calls.push_back(
-          {Call, Within});
-      Callees.insert(Call->getCallee()->IgnoreParenImpCasts());
-    } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
-      addName(*Name, *Name->getDecl(), Name->getLocation());
-    } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
-      addName(*Member, *Member->getMemberDecl(), Member->getMemberLoc());
-    }
-    for (const Stmt *Child : S->children())
-      scan(Child, Within);
-  }
-
-  CallGraph &Graph;
-  const SourceManager &Sources;
-  llvm::DenseSet<const FunctionDecl *> Scanned;
-  llvm::DenseSet<const Expr *> Callees;
+  llvm::function_ref<void(SourceLocation)> Add;
 };
+
+} // namespace
+
+static bool isCompiled(const FunctionDecl *Function) {
+  return !Function || !Function->isDependentContext();
+}
 
 CallGraph::CallGraph(ASTContext &AST, const UnitFacts &Facts)
     : AST(AST), Facts(Facts) {
-  Builder Visitor(*this);
-  traverseUserCode(AST, Visitor);
+  const CallerMap Uses(AST);
+  for (const FunctionDecl *Function : userFunctions(AST)) {
+    if (!isCompiled(Function))
+      continue;
+    Node &Own = Nodes[writtenAt(*Function)];
+    Own.Instances.push_back(Function);
+    if (Own.Instances.size() > 1)
+      continue;
+    for (const FunctionUse &Use : Uses.usesOf(*Function))
+      if (isCompiled(Use.In) && Use.In && isa_and_nonnull<CallExpr>(Use.Call))
+        Own.Calls.push_back({Use.Call, Use.In});
+      else if (isCompiled(Use.In) && !isLambdaCallOperator(Function))
+        Own.Known = Callers::Indirect;
+  }
+
+  const auto Explain = [&](SourceLocation Loc) {
+    Explained.insert(AST.getSourceManager().getSpellingLoc(Loc));
+  };
+  DeclarationFinder Declarations(Explain);
+  traverseUserCode(AST, Declarations);
+  forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
+    if (isCompiled(In) && isa<DeclRefExpr, MemberExpr>(Next))
+      Explain(isa<MemberExpr>(Next) ? cast<MemberExpr>(Next).getMemberLoc()
+                                    : cast<DeclRefExpr>(Next).getLocation());
+  });
 }
 
 const CallGraph::Node &CallGraph::nodeOf(const FunctionDecl &Function) const {

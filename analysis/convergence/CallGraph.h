@@ -1,4 +1,4 @@
-// Who calls each function of the user's, and whether the unit shows all
+// The compiled calls of each function of the user's, and whether they are all
 // callers.
 
 #ifndef WARPTIDY_ANALYSIS_CONVERGENCE_CALLGRAPH_H
@@ -36,7 +36,6 @@ public:
   llvm::SmallVector<Spot> instancesOf(Spot Statement) const;
 
 private:
-  class Builder;
   struct Node {
     llvm::SmallVector<const clang::FunctionDecl *, 1> Instances;
     std::vector<Spot> Calls;

@@ -5,7 +5,7 @@
 #ifndef WARPTIDY_ANALYSIS_HOST_OUTPARAMETERS_H
 #define WARPTIDY_ANALYSIS_HOST_OUTPARAMETERS_H
 
-#include "analysis/host/CallerMap.h"
+#include "analysis/CallerMap.h"
 #include "analysis/host/Functions.h"
 
 namespace warptidy {

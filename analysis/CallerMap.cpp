@@ -1,4 +1,4 @@
-#include "analysis/host/CallerMap.h"
+#include "analysis/CallerMap.h"
 #include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"

@@ -1,8 +1,8 @@
 // Who names each function of a unit. The instantiations of a template count as
 // one function, since they share their text.
 
-#ifndef WARPTIDY_ANALYSIS_HOST_CALLERMAP_H
-#define WARPTIDY_ANALYSIS_HOST_CALLERMAP_H
+#ifndef WARPTIDY_ANALYSIS_CALLERMAP_H
+#define WARPTIDY_ANALYSIS_CALLERMAP_H
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
