@@ -1,5 +1,4 @@
-// The compiled calls of each function of the user's, and whether they are all
-// callers.
+// The compiled calls of each function of the user's, and whether there are more.
 
 #ifndef WARPTIDY_ANALYSIS_CONVERGENCE_CALLGRAPH_H
 #define WARPTIDY_ANALYSIS_CONVERGENCE_CALLGRAPH_H
