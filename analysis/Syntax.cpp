@@ -96,6 +96,12 @@ const Expr *conditionOfLoop(const Stmt &S) {
       .Default(nullptr);
 }
 
+const Stmt *bodyOfLoop(const Stmt &Loop) {
+  return llvm::TypeSwitch<const Stmt *, const Stmt *>(&Loop)
+      .Case<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(
+          [](const auto *Each) { return Each->getBody(); });
+}
+
 const DeclRefExpr *builtinVariableOf(const Stmt &S) {
   const auto *Whole = dyn_cast<PseudoObjectExpr>(&S);
   const auto *Property =

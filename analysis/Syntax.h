@@ -45,6 +45,7 @@ bool isComma(const clang::Expr &E);
 const clang::FunctionDecl *calleeOf(const clang::Stmt &S);
 /// Null for a loop without one, and for other statements.
 const clang::Expr *conditionOfLoop(const clang::Stmt &S);
+const clang::Stmt *bodyOfLoop(const clang::Stmt &Loop);
 
 /// The `threadIdx` of `threadIdx.x`, and its kin; null for anything else.
 const clang::DeclRefExpr *builtinVariableOf(const clang::Stmt &S);

@@ -18,10 +18,11 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context), Name(Name), Context(*Context),
       Claimed(territoriesOfUnit()) {}
 
-void CudaCheck::report(const Finding &Found, const ASTContext &AST) {
+void CudaCheck::report(Finding Found, const ASTContext &AST) {
   if (!Reported.insert(AST.getSourceManager().getFileLoc(Found.Loc)).second)
     return;
 
+  Found.Fix.adoptLineEnds(AST.getSourceManager());
   const unsigned SilencedBefore = Context.getStats().ErrorsIgnoredNOLINT;
   std::vector<FixItHint> Hints;
   const bool InEditor = areDiagsSelfContained();

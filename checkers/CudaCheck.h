@@ -17,7 +17,7 @@ public:
 protected:
   /// Emits the first finding at each source location: instantiations of one
   /// template would otherwise repeat it, and its repair.
-  void report(const Finding &Found, const clang::ASTContext &AST);
+  void report(Finding Found, const clang::ASTContext &AST);
 
   /// Saves working out a repair that report() would drop.
   bool isReported(clang::SourceLocation Loc,

@@ -20,11 +20,13 @@ private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
     for (const KernelRun &Run : Unit.runs())
       for (const Race &Fault : Run.Races)
-        if (Fault.Is == Race::Collision)
-          report(word(Run, Fault), AST);
+        if (Fault.Is == Race::Collision &&
+            !isReported(locationOf(*Fault.Later), AST))
+          report(word(Unit, Run, Fault), AST);
   }
 
-  static Finding word(const KernelRun &Run, const Race &Fault) {
+  static Finding word(const UnitAnalysis &Unit, const KernelRun &Run,
+                      const Race &Fault) {
     const std::string Threads = threadName(Run, Fault.By.Thread) + " and " +
                                 threadName(Run, Fault.By.Other);
     Finding Found =
@@ -41,7 +43,7 @@ private:
                            Severity::Medium);
     endFinding(Found, Run, *Fault.Later);
     stage(Found, Run, Fault);
-    Found.Fix = repairCollision(Fault);
+    Found.Fix = repairCollision(Unit, Fault);
     return Found;
   }
 };

@@ -1,6 +1,8 @@
 #include "rewriters/AtomicRepair.h"
 #include "analysis/Syntax.h"
+#include "analysis/models/Intrinsics.h"
 #include "rewriters/Draft.h"
+#include "rewriters/Wait.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,6 +11,14 @@ using namespace clang::ast_matchers;
 using llvm::formatv;
 
 namespace warptidy {
+
+/// Without its qualifiers, and right in every instantiation and build.
+static std::string typeOf(const Expr &Place, const SourceEditor &Editor) {
+  const QualType Type = Place.getType().getUnqualifiedType();
+  return isa<BuiltinType>(Place.getType().getTypePtr())
+             ? Type.getAsString()
+             : "decltype(+" + Editor.textOf(Place).str() + ")";
+}
 
 /// The address of \p Place as `atomicAdd` takes it; empty if it does not.
 static std::string addressOf(const Expr &Place, const SourceEditor &Editor,
@@ -26,7 +36,7 @@ static std::string addressOf(const Expr &Place, const SourceEditor &Editor,
           ? Editor.textOf(*Pointed->getSubExpr()).str()
           : "&" + Editor.textOf(Place).str();
   return Place.getType().isVolatileQualified()
-             ? "const_cast<" + Type.getAsString() + " *>(" + Address + ")"
+             ? "const_cast<" + typeOf(Place, Editor) + " *>(" + Address + ")"
              : Address;
 }
 
@@ -80,6 +90,7 @@ static bool replaceTagLoop(const DoStmt &Loop, SourceEditor &Editor,
 
 /// `place OP= amount`, however it is spelled.
 struct Update {
+  /// `<` and `>` stand for `min` and `max`.
   BinaryOperatorKind Does;
   /// Null for `++` and `--`.
   const Expr *Amount = nullptr;
@@ -104,9 +115,21 @@ static std::optional<Update> updateOf(const Stmt &S, const Expr &Place,
     return Update{
         BinaryOperator::getOpForCompoundAssignment(Assignment->getOpcode()),
         Assignment->getRHS()};
+  const auto *Call =
+      dyn_cast<CallExpr>(Assignment->getRHS()->IgnoreParenImpCasts());
+  if (const Intrinsic *Row = Call ? findIntrinsic(calleeOf(*Call)) : nullptr;
+      Row && Row->Does == Intrinsic::Arithmetic &&
+      Row->Detail != uint8_t(Op::Mul) && Call->getNumArgs() == 2 &&
+      Place.getType()->isIntegerType() &&
+      AST.hasSameUnqualifiedType(Call->getType(), Place.getType()) &&
+      !Place.HasSideEffects(AST, false))
+    for (const unsigned Own : {0, 1})
+      if (isSame(Place, *Call->getArg(Own), AST))
+        return Update{Row->Detail == uint8_t(Op::Min) ? BO_LT : BO_GT,
+                      Call->getArg(1 - Own)};
   const auto *Right =
       dyn_cast<BinaryOperator>(Assignment->getRHS()->IgnoreParenImpCasts());
-  if (!Right || Place.HasSideEffects(AST, false))
+  if (!Right || Right->isComparisonOp() || Place.HasSideEffects(AST, false))
     return std::nullopt;
   if (isSame(Place, *Right->getLHS(), AST))
     return Update{Right->getOpcode(), Right->getRHS()};
@@ -135,10 +158,11 @@ static StringRef replaceUpdate(const Stmt &S, const Expr &Place,
   const bool Negates = Made->Does == BO_Sub &&
                        (Type->isFloatingType() || AST.getTypeSize(Type) > 32);
   if (Negates)
-    Amount = formatv("-static_cast<{0}>({1})",
-                     Type.getUnqualifiedType().getAsString(), Amount);
+    Amount = formatv("-static_cast<{0}>({1})", typeOf(Place, Editor), Amount);
   const StringRef Name = Made->Does == BO_Add || Negates ? "atomicAdd"
                          : Made->Does == BO_Sub          ? "atomicSub"
+                         : Made->Does == BO_LT           ? "atomicMin"
+                         : Made->Does == BO_GT           ? "atomicMax"
                          : Made->Does == BO_And          ? "atomicAnd"
                          : Made->Does == BO_Or           ? "atomicOr"
                          : Made->Does == BO_Xor          ? "atomicXor"
@@ -149,7 +173,24 @@ static StringRef replaceUpdate(const Stmt &S, const Expr &Place,
   return Name;
 }
 
-Repair repairCollision(const Race &Fault) {
+/// The trace has no accesses to a thread's own memory, where atomics trap.
+static bool mayBeLocal(const UnitAnalysis &Unit, Spot Place) {
+  const SourceManager &Sources =
+      Place.Function->getASTContext().getSourceManager();
+  for (const Retraced &Run : Unit.retrace(*Place.Function))
+    for (const Statement &Each : Run.Log->Statements)
+      if (isa<Expr>(Each.At.Where) &&
+          writtenAt(*Each.At.Stack->Callee) == writtenAt(*Place.Function) &&
+          liesIn(Place.Where->getBeginLoc(), Each.At.Where->getSourceRange(),
+                 Sources) &&
+          llvm::none_of(accessesIn(*Run.Log, Each), [&](const Access &Made) {
+            return spotOf(Made).key() == Place.key();
+          }))
+        return true;
+  return false;
+}
+
+Repair repairCollision(const UnitAnalysis &Unit, const Race &Fault) {
   if (!Fault.Updates)
     return Repair::none(
         "which thread's value should remain is the program's choice");
@@ -169,6 +210,9 @@ Repair repairCollision(const Race &Fault) {
   if (isAlsoHostCode(Function))
     return Repair::none(quoted(Function) +
                         " is host code too, which has no atomics");
+  if (mayBeLocal(Unit, spotOf(*Fault.Later)))
+    return Repair::none(
+        "it also updates a thread's local memory, which has no atomics");
   StringRef Name;
   if (Loop && Editor.canSurround(*Loop, Function) &&
       isa<CompoundStmt>(Editor.parentOf(*Loop, Function)) &&
@@ -180,6 +224,11 @@ Repair repairCollision(const Race &Fault) {
     return Repair::none("the update is not one that an atomic does");
   Repair Result{Editor.edits(), {}, "use " + Name.str() + "()"};
   Result.assume("every thread's update is meant to count");
+  if (!Function.hasAttr<CUDAGlobalAttr>() &&
+      Unit.convergence().Calls.callersOf(Function) != Callers::Seen)
+    Result.assume("no other caller passes local memory");
+  if (!isa<BuiltinType>(Place->getType().getTypePtr()))
+    Result.assume("its type has that atomic in every instantiation and build");
   return Result;
 }
 

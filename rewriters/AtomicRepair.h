@@ -3,13 +3,13 @@
 #ifndef WARPTIDY_REWRITERS_ATOMICREPAIR_H
 #define WARPTIDY_REWRITERS_ATOMICREPAIR_H
 
-#include "analysis/queries/Faults.h"
+#include "analysis/UnitAnalysis.h"
 #include "rewriters/Repair.h"
 
 namespace warptidy {
 
 /// Never safe: the counter ends up with another value than it did.
-Repair repairCollision(const Race &Fault);
+Repair repairCollision(const UnitAnalysis &Unit, const Race &Fault);
 
 } // namespace warptidy
 

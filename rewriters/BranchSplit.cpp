@@ -211,26 +211,33 @@ Expected<Pieces> BranchSplit::splitStatement(const Stmt &S,
 
 Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
                                               const std::string &Guard) {
-  // Beside a 0, only a number keeps its value and its meaning.
-  if (!all_of(Work.Code.Calls.instancesOf({&S, &Function}), [](Spot Each) {
-        const auto *Assignment = dyn_cast<BinaryOperator>(Each.Where);
-        return Assignment && Assignment->getRHS()
-                                 ->IgnoreImpCasts()
-                                 ->getType()
-                                 ->isBuiltinType();
-      }))
+  const Expr &Value = *assignedValue(S);
+  const QualType Type = Value.IgnoreUnlessSpelledInSource()->getType();
+  if (!Type.isTrivialType(Function.getASTContext()) || Type->isArrayType())
     return createStringError(
         "the read cannot be split from its write under a guard");
   const CharSourceRange Whole = Editor.rangeOf(S),
-                        Right = Editor.rangeOf(*assignedValue(S));
+                        Right = Editor.rangeOf(Value);
   const std::string Name = Editor.freshName("fetched", Function);
-  return Pieces{line(formatv("const auto {0} = {1} ? ({2}) : 0;", Name, Guard,
-                             Editor.dedentedTextOf(Right))),
-                barrier(*added(S, Wait::Inside)),
-                line(Editor.dedentedTextOf(CharSourceRange::getCharRange(
+  const std::string Text = Editor.dedentedTextOf(Right);
+  Pieces All;
+  // Beside a 0, only a number keeps its value and its meaning.
+  if (isa<BuiltinType>(Type.getTypePtr()) &&
+      !Function.isTemplateInstantiation()) {
+    All = {
+        line(formatv("const auto {0} = {1} ? ({2}) : 0;", Name, Guard, Text))};
+  } else {
+    const std::string Fetch = Editor.freshName("fetch", Function);
+    All = {line(formatv("const auto {0} = [&] {{ return {1}; };", Fetch, Text)),
+           line(formatv("const auto {0} = {1} ? {2}() : decltype({2}())();",
+                        Name, Guard, Fetch))};
+  }
+  All.push_back(barrier(*added(S, Wait::Inside)));
+  All.push_back(line(Editor.dedentedTextOf(CharSourceRange::getCharRange(
                          Whole.getBegin(), Right.getBegin())) +
                          Name + ";",
-                     Guard)};
+                     Guard));
+  return All;
 }
 
 static Error checkHead(const Stmt &S, const Expr *Test,

@@ -1,5 +1,6 @@
 #include "rewriters/DivergenceRepair.h"
 #include "analysis/Syntax.h"
+#include "analysis/queries/LostOrder.h"
 #include "rewriters/BranchSplit.h"
 #include "rewriters/LaneMasks.h"
 
@@ -31,10 +32,6 @@ static Repair lift(const UnitAnalysis &Unit, const KernelRun &Run,
           : "keep the whole block in the loop, and guard its work");
 }
 
-static bool isOneWarp(const ThreadSet &Threads) {
-  return warpOf(Threads.front()) == warpOf(Threads.back());
-}
-
 static size_t racesBetweenWarps(Trace &Log) {
   return llvm::count_if(findRaces(Log), [](const Race &Each) {
     return Each.Is == Race::AcrossWarps;
@@ -48,7 +45,8 @@ static bool serveOneWarp(Trace &Log,
   for (Sync &Each : Log.Syncs) {
     if (!Barriers.contains(spotOf(Each).key()))
       continue;
-    if (!isOneWarp(Each.When->Threads))
+    if (!Each.When->Threads.isInOneWarp() ||
+        orderLostByLifting(Log, Each) == LostOrder::Seen)
       return false;
     Each.Mask = Log.Values.constant(FullWarp);
   }
@@ -80,9 +78,8 @@ static std::optional<Repair> narrowToWarp(const UnitAnalysis &Unit,
         if (!serveOneWarp(*Other.Log, Barriers))
           return std::nullopt;
     Work.relyOn(*Each.Function);
-    const std::string Mask = Masks.spell(*Present);
     Work.Editor.replace(Work.Editor.rangeOf(*Each.Where),
-                        "__syncwarp(" + (Mask == FullMask ? "" : Mask) + ")");
+                        Masks.spellWait(*Present));
   }
   Work.assume("only one warp gets there with every launch, input and build");
   return Work.finish("wait for the warp, not for the block");

@@ -12,6 +12,8 @@ static bool isInert(const VarDecl &Variable) {
   const Expr *Init = Variable.getInit();
   const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Init);
   return !Init || !Variable.hasLocalStorage() || Variable.isConstexpr() ||
+         (!Variable.getType()->isReferenceType() &&
+          Init->isCXX11ConstantExpr(Variable.getASTContext())) ||
          (Construction && Construction->getConstructor()->isTrivial() &&
           !Construction->getNumArgs()) ||
          (!Variable.getType()->isReferenceType() && isSpeculatable(Init));
@@ -57,6 +59,14 @@ static std::optional<std::string> guarded(const VarDecl &Variable,
   if (!IsPlain || (Type->getContainedAutoType() &&
                    (InTemplate || AST.isPromotableIntegerType(Type))))
     return std::nullopt;
+  // Another instantiation may give a class, which a 0 does not convert to.
+  if (InTemplate && !Type->isPointerType()) {
+    if (!isa<BuiltinType>(Type.getTypePtr()))
+      return std::nullopt;
+    return formatv(
+        "{0} ? static_cast<{1}>({2}) : 0", Guard,
+        Type.getUnqualifiedType().getAsString(AST.getPrintingPolicy()), Text);
+  }
   return formatv("{0} ? ({1}) : {2}", Guard, Text,
                  Type->isPointerType() ? "nullptr" : "0");
 }

@@ -17,12 +17,6 @@ bool isLoop(const Stmt &S) {
   return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
 }
 
-const Stmt *bodyOfLoop(const Stmt &Loop) {
-  return llvm::TypeSwitch<const Stmt *, const Stmt *>(&Loop)
-      .Case<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(
-          [](const auto *Each) { return Each->getBody(); });
-}
-
 bool hasPlainCondition(const Stmt &S) {
   return llvm::TypeSwitch<const Stmt *, bool>(&S)
       .Case([](const IfStmt *If) {

@@ -11,7 +11,6 @@ namespace warptidy {
 llvm::SmallVector<const clang::Stmt *> substatementsOf(const clang::Stmt &Body);
 
 bool isLoop(const clang::Stmt &S);
-const clang::Stmt *bodyOfLoop(const clang::Stmt &Loop);
 /// The condition of this `if` or loop is written out, and declares nothing.
 bool hasPlainCondition(const clang::Stmt &S);
 

@@ -228,13 +228,17 @@ std::string LaneMasks::spell(const Lanes &Present) {
   return Names[Key];
 }
 
+std::string LaneMasks::spellWait(const Lanes &Present) {
+  const std::string Mask = spell(Present);
+  return "__syncwarp(" + (Mask == FullMask ? "" : Mask) + ")";
+}
+
 std::string LaneMasks::spellEntry(const Lanes &Present) {
   const FunctionDecl &Function = *Present.Owner.Function;
   const std::optional<std::string> Existing = existingName(Present);
   if (Work.Code.Levels.hasHiddenBranches(Function))
-    Work.assume("the code under '#if' or 'if constexpr' in " +
-                quoted(Function) +
-                " keeps the same lanes together in every build");
+    Work.assume("the code that other builds compile in " + quoted(Function) +
+                " keeps the same lanes together");
   if (Function.hasAttr<CUDAGlobalAttr>())
     return *Existing;
   if (Work.Code.Calls.callersOf(Function) != Callers::Seen)

@@ -43,6 +43,8 @@ public:
   /// The mask, in scope where \p Present was asked for. The ballots and
   /// parameters that it needs go into the draft, once each.
   std::string spell(const Lanes &Present);
+  /// A call of `__syncwarp` with that mask.
+  std::string spellWait(const Lanes &Present);
   /// Whether the source already has \p Mask name just those lanes.
   bool isSpelledBy(const Lanes &Present, const clang::Expr &Mask);
 

@@ -15,6 +15,33 @@ void Repair::assume(const llvm::Twine &Fact) {
       Fact.str();
 }
 
+static std::string withLineEndsOf(llvm::StringRef File, unsigned Offset,
+                                  llvm::StringRef Text) {
+  const size_t LineEnd = File.find('\n', Offset) != llvm::StringRef::npos
+                             ? File.find('\n', Offset)
+                             : File.rfind('\n');
+  if (LineEnd == llvm::StringRef::npos ||
+      !File.take_front(LineEnd).ends_with("\r"))
+    return Text.str();
+  std::string Converted;
+  for (const char Byte : Text) {
+    if (Byte == '\n' && !Converted.ends_with('\r'))
+      Converted += '\r';
+    Converted += Byte;
+  }
+  return Converted;
+}
+
+void Repair::adoptLineEnds(const clang::SourceManager &Sources) {
+  for (clang::FixItHint &Each :
+       llvm::concat<clang::FixItHint>(Edits, Support)) {
+    const auto [File, Offset] =
+        Sources.getDecomposedExpansionLoc(Each.RemoveRange.getBegin());
+    Each.CodeToInsert =
+        withLineEndsOf(Sources.getBufferData(File), Offset, Each.CodeToInsert);
+  }
+}
+
 Repair Repair::none(std::string Why) {
   Repair Result;
   Result.Description = std::move(Why);

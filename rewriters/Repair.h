@@ -40,6 +40,8 @@ struct Repair {
   /// Makes the repair unsafe, and states in its description what must hold for
   /// it to be right. \p Fact completes "assuming that".
   void assume(const llvm::Twine &Fact);
+  /// Edits are written with `\n`; this gives them their files' line ends.
+  void adoptLineEnds(const clang::SourceManager &Sources);
   static Repair none(std::string Why);
 };
 

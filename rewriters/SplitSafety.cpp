@@ -105,8 +105,9 @@ Error BranchSplit::checkOrder() {
         return Work.Code.Waiting.in(Each).Barrier;
       });
   if (Worst == LostOrder::Possible ||
-      (HasOldBarrier && (anyPart(Function.getBody(), IsUnexplored) ||
-                         !ConditionalText(Function).Words.empty())))
+      (HasOldBarrier &&
+       (anyPart(Function.getBody(), IsUnexplored) ||
+        !ConditionalText(Function, Work.Code.Macros).Words.empty())))
     Work.assume("the threads that went past the barrier touch no cell that the "
                 "others use behind it");
   return Error::success();

@@ -2,7 +2,10 @@
 #include "analysis/FileKind.h"
 #include "analysis/RaceGroups.h"
 #include "analysis/Syntax.h"
+#include "analysis/convergence/Partners.h"
+#include "analysis/models/Intrinsics.h"
 #include "analysis/queries/AcrossBlocks.h"
+#include "analysis/queries/Ordering.h"
 #include "analysis/queries/Unordered.h"
 #include "rewriters/BranchSplit.h"
 #include "rewriters/LaneMasks.h"
@@ -303,15 +306,61 @@ private:
     Editor.insertBeforeArms(*Where, *Owner, Text);
   }
 
-  Expected<std::string> writeWarpWaits() {
-    for (const Wait &Planned : Plan) {
-      if (llvm::Error Obstacle =
-              Work.allowWaitIn(*Planned.At.Function, Divergent::BetweenWarps))
-        return Obstacle;
-      const std::string Mask = Masks.spell(*lanesAt(Planned));
-      write(Planned, "__syncwarp(" + (Mask == FullMask ? "" : Mask) + ");");
+  /// The accesses of the group's arrays between the barriers around its races.
+  std::vector<const Access *> accessesAroundRaces() const {
+    Trace &Log = *Group.Run->Log;
+    Ordering Order(Log);
+    std::map<const MemoryObject *, Interval> Windows;
+    for (const Race *Each : Group.Races) {
+      const Interval Own = Order.window(*Each->Later);
+      Interval &All =
+          Windows.try_emplace(Each->Later->Object, Own).first->second;
+      All = {std::min(All.Low, Own.Low), std::max(All.High, Own.High)};
     }
-    return "add __syncwarp";
+    std::vector<const Access *> Found;
+    for (const Access &Each : Log.Accesses)
+      if (const auto Window = Windows.find(Each.Object);
+          Window != Windows.end() && Window->second.contains(Each.Position) &&
+          !Each.Address->Uniform)
+        Found.push_back(&Each);
+    return Found;
+  }
+
+  /// In another run the partner may be in another warp, and a `__syncwarp`
+  /// would hide that race. So such an exchange gets a barrier wherever one can
+  /// stand.
+  Expected<std::string> writeWarpWaits() {
+    const std::vector<const Access *> Around = accessesAroundRaces();
+    std::map<Spot::Key, Spot> Written;
+    for (const Access *Each : Around)
+      Written.emplace(spotOf(*Each).key(), spotOf(*Each));
+    const bool MayCross =
+        !Written.empty() &&
+        distanceMayVary(llvm::to_vector(llvm::make_second_range(Written)),
+                        Work.Code.Macros);
+    const bool IsConfined = llvm::all_of(Around, [&](const Access *Each) {
+      return Each->When->Threads.isInOneWarp() &&
+             Each->When->Threads.size() < Group.Run->Log->threads();
+    });
+    bool HasBarrier = false;
+    for (const Wait &Planned : Plan) {
+      const bool AtEnd = Planned.Is == Wait::After;
+      const bool IsBarrier = MayCross &&
+                             !Work.Runs.splitBefore(Planned.At, AtEnd) &&
+                             Work.provesWholeBlock(Planned.At, AtEnd);
+      if (llvm::Error Obstacle = Work.allowWaitIn(
+              *Planned.At.Function,
+              IsBarrier ? Divergent::No : Divergent::BetweenWarps))
+        return Obstacle;
+      if (MayCross && !IsBarrier && !IsConfined)
+        Work.assume("only lanes of one warp exchange data there, with every "
+                    "launch, input and build");
+      write(Planned, IsBarrier ? spellBarrier(Planned.At)
+                               : Masks.spellWait(*lanesAt(Planned)) + ";");
+      HasBarrier |= IsBarrier;
+    }
+    return HasBarrier ? "add a barrier, since other runs may reach across warps"
+                      : "add __syncwarp";
   }
 
   Expected<std::string> writeBarriers() {

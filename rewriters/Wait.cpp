@@ -10,27 +10,6 @@ namespace warptidy {
 /// P + 2 and a wait inside it at P + 3.
 static constexpr unsigned Room = 4;
 
-static bool isThreadBlock(const Expr &Group) {
-  const RecordDecl *Class = Group.getType()->getAsRecordDecl();
-  return Class && isLibraryCode(*Class) && Class->getIdentifier() &&
-         Class->getName() == "thread_block";
-}
-
-const Expr *groupOfBarrier(const Stmt &S) {
-  const FunctionDecl *Callee = calleeOf(S);
-  const auto *Call = dyn_cast<CallExpr>(&S);
-  if (!Call || !Callee || !isLibraryCode(*Callee) || !Callee->getIdentifier() ||
-      Callee->getName() != "sync")
-    return nullptr;
-  const auto *Member =
-      dyn_cast<MemberExpr>(Call->getCallee()->IgnoreImpCasts());
-  const Expr *Group = Member                    ? Member->getBase()
-                      : Call->getNumArgs() == 1 ? Call->getArg(0)
-                                                : nullptr;
-  Group = Group ? Group->IgnoreUnlessSpelledInSource() : nullptr;
-  return Group && isThreadBlock(*Group) ? Group : nullptr;
-}
-
 bool isPlainBarrier(const Stmt &S, const FunctionDecl &Function) {
   const auto *E = dyn_cast<Expr>(&S);
   const auto *Call =
@@ -60,13 +39,16 @@ const Expr *assignedValue(const Stmt &S) {
   return Right && !isa<InitListExpr>(Right->IgnoreImplicit()) ? Right : nullptr;
 }
 
-static auto accessesIn(const Trace &Log, const Statement &Made) {
-  const auto From = [&](unsigned Position) {
-    return llvm::partition_point(Log.Accesses, [&](const Access &Each) {
-      return Each.Position < Position;
-    });
+ArrayRef<Access> accessesIn(const Trace &Log, const Statement &Made) {
+  const auto Count = [&](unsigned Position) {
+    return llvm::partition_point(
+               Log.Accesses,
+               [&](const Access &Each) { return Each.Position < Position; }) -
+           Log.Accesses.begin();
   };
-  return llvm::make_range(From(Made.Position), From(Made.End));
+  return ArrayRef(Log.Accesses)
+      .take_front(Count(Made.End))
+      .drop_front(Count(Made.Position));
 }
 
 bool isHoisted(const Trace &Log, const Statement &Assignment,

@@ -23,13 +23,13 @@ struct Wait {
   }
 };
 
-/// The `block` of `block.sync()` or `sync(block)`; null for any other \p S.
-const clang::Expr *groupOfBarrier(const clang::Stmt &S);
 /// Whether \p S is a statement that only waits for the whole block.
 bool isPlainBarrier(const clang::Stmt &S, const clang::FunctionDecl &Function);
 
 /// The right side of an assignment of any kind, or the condition of an `if`.
 const clang::Expr *assignedValue(const clang::Stmt &S);
+
+llvm::ArrayRef<Access> accessesIn(const Trace &Log, const Statement &Made);
 
 /// Whether \p Read would move ahead of a wait inside \p Assignment.
 bool isHoisted(const Trace &Log, const Statement &Assignment,

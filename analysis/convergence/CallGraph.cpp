@@ -75,26 +75,10 @@ ArrayRef<Spot> CallGraph::callsOf(const FunctionDecl &Function) const {
 /// A call under a false `#if`, in an unused macro or in a template that nothing
 /// instantiates is in the text but not in the tree.
 bool CallGraph::hasUnexplainedMention(StringRef Name) const {
-  const SourceManager &Sources = AST.getSourceManager();
-  for (unsigned Index = 1; Index < Sources.local_sloc_entry_size(); ++Index) {
-    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
-    if (!Entry.isFile() ||
-        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()) ||
-        !Entry.getFile().getContentCache().OrigEntry)
-      continue;
-    const FileID File = Sources.getFileID(
-        SourceLocation::getFromRawEncoding(Entry.getOffset()));
-    // A header with a guard is entered again, and then holds nothing.
-    if (File != Sources.translateFile(
-                    *Entry.getFile().getContentCache().OrigEntry) ||
-        !Sources.getBufferData(File).contains(Name))
-      continue;
-    for (const Token &Each : tokensOf({Sources.getLocForStartOfFile(File),
-                                       Sources.getLocForEndOfFile(File)},
-                                      AST))
+  for (const std::vector<Token> &File : userFilesHolding(Name, AST))
+    for (const Token &Each : File)
       if (wordOf(Each) == Name && !Explained.contains(Each.getLocation()))
         return true;
-  }
   return false;
 }
 
@@ -130,6 +114,28 @@ Callers CallGraph::searchOtherFiles(const FunctionDecl &Function) const {
              : Callers::Seen;
 }
 
+bool CallGraph::isLocalLambda(const FunctionDecl &Function) const {
+  const ArrayRef<Spot> Calls = callsOf(Function);
+  return isLambdaCallOperator(&Function) && !Calls.empty() &&
+         all_of(Calls, [&](Spot Each) {
+           const auto *Call = dyn_cast<CXXOperatorCallExpr>(Each.Where);
+           const VarDecl *Closure =
+               Call ? variableOf(Call->getArg(0)) : nullptr;
+           if (!Closure || !Closure->isLocalVarDecl() || !Closure->getInit() ||
+               !isa<LambdaExpr>(
+                   Closure->getInit()->IgnoreUnlessSpelledInSource()))
+             return false;
+           // Its declaration, and the calls.
+           return count(llvm::map_range(
+                            tokensOf(Each.Function->getSourceRange(), AST),
+                            wordOf),
+                        Closure->getName()) ==
+                  1 + count_if(Calls, [&](Spot Other) {
+                    return Other.Function == Each.Function;
+                  });
+         });
+}
+
 Callers CallGraph::callersOf(const FunctionDecl &Function) {
   std::optional<Callers> &Known = Nodes[writtenAt(Function)].Known;
   if (Known)
@@ -138,7 +144,7 @@ Callers CallGraph::callersOf(const FunctionDecl &Function) {
   if (Method && Method->isVirtual())
     Known = Callers::Indirect;
   else if (!Function.getIdentifier())
-    Known = Callers::Unknown;
+    Known = isLocalLambda(Function) ? Callers::Seen : Callers::Unknown;
   else if (hasUnexplainedMention(Function.getName()))
     Known = Callers::Elsewhere;
   else

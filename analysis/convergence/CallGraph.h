@@ -1,4 +1,5 @@
-// The compiled calls of each function of the user's, and whether there are more.
+// The compiled calls of each function of the user's, and whether there are
+// more.
 
 #ifndef WARPTIDY_ANALYSIS_CONVERGENCE_CALLGRAPH_H
 #define WARPTIDY_ANALYSIS_CONVERGENCE_CALLGRAPH_H
@@ -33,6 +34,8 @@ public:
   withCallers(const clang::FunctionDecl &Function) const;
   /// \p Statement as each instantiation of its function has it.
   llvm::SmallVector<Spot> instancesOf(Spot Statement) const;
+  /// Whether \p Name stands in text of the unit that was not compiled.
+  bool hasUnexplainedMention(llvm::StringRef Name) const;
 
 private:
   struct Node {
@@ -42,7 +45,8 @@ private:
   };
 
   const Node &nodeOf(const clang::FunctionDecl &Function) const;
-  bool hasUnexplainedMention(llvm::StringRef Name) const;
+  /// A lambda in a variable that serves only to call it.
+  bool isLocalLambda(const clang::FunctionDecl &Function) const;
   Callers searchOtherFiles(const clang::FunctionDecl &Function) const;
 
   clang::ASTContext &AST;

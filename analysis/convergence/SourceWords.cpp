@@ -1,5 +1,6 @@
 #include "analysis/convergence/SourceWords.h"
 #include "analysis/Syntax.h"
+#include "analysis/convergence/MacroVariants.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -24,6 +25,28 @@ std::vector<Token> tokensOf(SourceRange Range, const ASTContext &AST) {
   return Tokens;
 }
 
+std::vector<std::vector<Token>> userFilesHolding(StringRef Text,
+                                                 const ASTContext &AST) {
+  const SourceManager &Sources = AST.getSourceManager();
+  std::vector<std::vector<Token>> Files;
+  llvm::SmallPtrSet<const SrcMgr::ContentCache *, 16> Seen;
+  for (unsigned Index = 1; Index < Sources.local_sloc_entry_size(); ++Index) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+    // A header with a guard is entered again, and then holds nothing.
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()) ||
+        !Entry.getFile().getContentCache().OrigEntry ||
+        !Seen.insert(&Entry.getFile().getContentCache()).second)
+      continue;
+    const SourceLocation Start =
+        SourceLocation::getFromRawEncoding(Entry.getOffset());
+    if (const FileID File = Sources.getFileID(Start);
+        Sources.getBufferData(File).contains(Text))
+      Files.push_back(tokensOf({Start, Sources.getLocForEndOfFile(File)}, AST));
+  }
+  return Files;
+}
+
 StringRef wordOf(const Token &Raw) {
   return Raw.is(tok::raw_identifier) ? Raw.getRawIdentifier() : "";
 }
@@ -42,7 +65,8 @@ static bool isOpenEnded(ArrayRef<Token> Arm) {
          (!Arm.empty() && !Arm.back().isOneOf(tok::semi, tok::r_brace));
 }
 
-ConditionalText::ConditionalText(const FunctionDecl &Function) {
+ConditionalText::ConditionalText(const FunctionDecl &Function,
+                                 const MacroVariants &Macros) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   const Stmt *Body = (Pattern ? Pattern : &Function)->getBody();
   if (!Body)
@@ -72,6 +96,17 @@ ConditionalText::ConditionalText(const FunctionDecl &Function) {
       Branches |= isOpenEnded(OpenArms.pop_back_val());
     if (Directive.starts_with("if") || Directive.starts_with("el"))
       OpenArms.emplace_back();
+  }
+
+  for (const ArrayRef<Token> Variant : Macros.variantsIn(Tokens)) {
+    llvm::for_each(Variant, Add);
+    // It may also be the head of a branch, as in `FIRST_LANES stmt;`.
+    Branches |=
+        !Variant.empty() && Variant.back().is(tok::r_paren) &&
+        llvm::is_contained({"if", "for", "while"}, wordOf(Variant.front())) &&
+        none_of(Variant, [](const Token &Each) {
+          return Each.isOneOf(tok::l_brace, tok::string_literal);
+        });
   }
 
   anyPart(Body, [&](const Stmt &Part) {

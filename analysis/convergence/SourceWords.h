@@ -13,12 +13,19 @@ namespace warptidy {
 /// The tokens as written, before any preprocessing.
 std::vector<clang::Token> tokensOf(clang::SourceRange Range,
                                    const clang::ASTContext &AST);
+/// The tokens of each file of the user's that holds \p Text.
+std::vector<std::vector<clang::Token>>
+userFilesHolding(llvm::StringRef Text, const clang::ASTContext &AST);
 /// Empty unless it is an identifier or a keyword.
 llvm::StringRef wordOf(const clang::Token &Raw);
 
-/// The text under `#if` and `if constexpr` in one function.
+class MacroVariants;
+
+/// The text under `#if` and `if constexpr` in one function, and that of its
+/// macros with several definitions.
 struct ConditionalText {
-  explicit ConditionalText(const clang::FunctionDecl &Function);
+  ConditionalText(const clang::FunctionDecl &Function,
+                  const MacroVariants &Macros);
 
   llvm::StringSet<> Words;
   /// It may change which threads reach the code around it.

@@ -1,5 +1,6 @@
 #include "analysis/convergence/Uniformity.h"
 #include "analysis/Syntax.h"
+#include "analysis/convergence/Loads.h"
 #include "analysis/models/Intrinsics.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -52,7 +53,8 @@ static void addJumps(Jumps &All, const Jumps &Inner, Divergent Condition) {
 class Uniformity::Walker {
 public:
   Walker(Uniformity &Unit, const FunctionDecl &Function, FunctionFacts &Facts)
-      : Unit(Unit), Function(Function), Facts(Facts) {}
+      : Unit(Unit), Function(Function), Facts(Facts),
+        Parents(Function.getBody()) {}
 
   void run() {
     for (const auto [Index, Parameter] : enumerate(Function.parameters()))
@@ -104,7 +106,10 @@ private:
       return {};
     StatementFacts Own{Divergent::No, controlSince(0), Returned, {}};
     if (const auto *E = dyn_cast<Expr>(S))
-      Own.Value = valueOf(*E, IsRead, Own.Leaves);
+      Own.Value =
+          max(valueOf(*E, IsRead, Own.Leaves),
+              Unit.Macros.mayChangeMeaning(E->getExprLoc()) ? Lanes
+                                                            : Divergent::No);
     else
       walkStatement(*S, Own);
     return Facts.Statements[S] = Own;
@@ -239,6 +244,14 @@ private:
     return isArithmetic(Row) ? Operands : Lanes;
   }
 
+  /// No build has another body for it, and it loads nothing that can change.
+  bool isFixed(const FunctionDecl &Callee) const {
+    return ConditionalText(Callee, Unit.Macros).Words.empty() &&
+           !anyPart(Callee.getBody(), mutablePlaceLoadedBy) &&
+           !(Callee.getIdentifier() &&
+             Unit.Calls.hasUnexplainedMention(Callee.getName()));
+  }
+
   /// Whether it gives the same to all threads that pass the same arguments.
   bool isThreadIndependent(const FunctionDecl *Callee) {
     if (!Callee)
@@ -255,7 +268,7 @@ private:
         Callee->getDefinition() ? Callee->getDefinition() : Callee);
     const bool Holds =
         Callee->hasBody() && !(Method && Method->isVirtual()) &&
-        (isLibraryCode(*Callee) || ConditionalText(*Callee).Words.empty()) &&
+        (isLibraryCode(*Callee) || isFixed(*Callee)) &&
         isThreadIndependent(Callee->getBody()) &&
         (!Constructor ||
          all_of(Constructor->inits(), [&](const CXXCtorInitializer *Each) {
@@ -287,10 +300,11 @@ private:
     if (const Intrinsic *Row = findIntrinsic(Callee))
       return ofIntrinsic(*Row, cast<CallExpr>(Call), Operands);
     // Another instantiation may call another function here.
-    const bool IsFixed = Callee && (isLibraryCode(*Callee) ||
-                                    !Function.isTemplateInstantiation());
-    return IsFixed && Operands < Lanes && isThreadIndependent(Callee) ? Operands
-                                                                      : Lanes;
+    const bool IsSettled = Callee && (isLibraryCode(*Callee) ||
+                                      !Function.isTemplateInstantiation());
+    return IsSettled && Operands < Lanes && isThreadIndependent(Callee)
+               ? Operands
+               : Lanes;
   }
 
   Divergent valueOf(const Expr &E, bool IsRead, Jumps &Leaves) {
@@ -336,12 +350,17 @@ private:
                    (E.isGLValue() && E.getType().isConstQualified())
              : IsRead && isa<ParenExpr, MemberExpr>(E);
     const Divergent Operands = walkChildren(E, Leaves, Reads);
-    return isVolatileLoad(E) ? Lanes : Operands;
+    const Expr *Place = Operands < Lanes ? mutablePlaceLoadedBy(E) : nullptr;
+    return isVolatileLoad(E) || (Place && !isWrittenOnlyAcrossBarriers(
+                                              *Place, Function, Parents))
+               ? Lanes
+               : Operands;
   }
 
   Uniformity &Unit;
   const FunctionDecl &Function;
   FunctionFacts &Facts;
+  ParentMap Parents;
   llvm::DenseMap<const VarDecl *, Local> Locals;
   /// Those around the present statement, outermost first.
   SmallVector<Divergent> Conditions;
@@ -350,7 +369,8 @@ private:
 };
 
 Uniformity::FunctionFacts &Uniformity::factsOf(const FunctionDecl &Function) {
-  const auto [Entry, IsNew] = Functions.try_emplace(&Function, Function);
+  const auto [Entry, IsNew] =
+      Functions.try_emplace(&Function, Function, Macros);
   if (IsNew) {
     // What is kept must not depend on the question that led here.
     const llvm::SaveAndRestore Afresh(Asking, {});

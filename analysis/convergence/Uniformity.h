@@ -6,14 +6,15 @@
 // has one divergence, the greatest of the values assigned to it and of the
 // conditions that lie between its declaration and those assignments. A walk of
 // the body raises these until nothing changes. A parameter takes its callers'
-// arguments if all callers are seen. A load is as uniform as its address,
-// unless it is volatile: a run in which it is not has a data race. No answer
-// depends on the value of a macro or of a template argument.
+// arguments if all callers are seen. A load is as uniform as its address if the
+// memory is declared constant, or if barriers keep all writes away from it. No
+// answer depends on the value of a macro or of a template argument.
 
 #ifndef WARPTIDY_ANALYSIS_CONVERGENCE_UNIFORMITY_H
 #define WARPTIDY_ANALYSIS_CONVERGENCE_UNIFORMITY_H
 
 #include "analysis/convergence/CallGraph.h"
+#include "analysis/convergence/MacroVariants.h"
 #include "analysis/convergence/SourceWords.h"
 
 namespace warptidy {
@@ -38,7 +39,8 @@ struct StatementFacts {
 
 class Uniformity {
 public:
-  explicit Uniformity(CallGraph &Calls) : Calls(Calls) {}
+  Uniformity(CallGraph &Calls, const MacroVariants &Macros)
+      : Calls(Calls), Macros(Macros) {}
 
   /// Everything diverges at a statement that lies outside the body.
   StatementFacts at(Spot Statement);
@@ -54,8 +56,9 @@ public:
 private:
   class Walker;
   struct FunctionFacts {
-    explicit FunctionFacts(const clang::FunctionDecl &Function)
-        : Conditional(Function) {}
+    FunctionFacts(const clang::FunctionDecl &Function,
+                  const MacroVariants &Macros)
+        : Conditional(Function, Macros) {}
 
     ConditionalText Conditional;
     llvm::DenseMap<const clang::Stmt *, StatementFacts> Statements;
@@ -77,6 +80,7 @@ private:
                     const clang::FunctionDecl &Function);
 
   CallGraph &Calls;
+  const MacroVariants &Macros;
   std::map<const clang::FunctionDecl *, FunctionFacts> Functions;
   /// The functions whose callers are being asked about, against recursion.
   llvm::DenseSet<const clang::FunctionDecl *> Asking;

@@ -47,10 +47,11 @@ private:
 /// The analyses that hold for every run, of one translation unit.
 struct Convergence {
   Convergence(clang::ASTContext &AST, const UnitFacts &Facts)
-      : Calls(AST, Facts) {}
+      : Calls(AST, Facts), Macros(AST) {}
 
   CallGraph Calls;
-  Uniformity Levels{Calls};
+  MacroVariants Macros;
+  Uniformity Levels{Calls, Macros};
   Waits Waiting{Levels};
 };
 

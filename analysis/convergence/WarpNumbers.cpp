@@ -53,7 +53,7 @@ bool Uniformity::hasOneRow(const Expr &Block, const FunctionDecl &Host) {
   if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Plain))
     return hasOneRow(*Cast->getSubExpr(), Host);
   if (Plain->getType()->isIntegerType())
-    return true;
+    return !Macros.mayChangeMeaning(Plain->getExprLoc());
   if (const VarDecl *Shape = variableOf(Plain))
     return !isa<ParmVarDecl>(Shape) && Shape->getInit() &&
            variableOf(Shape->getInit()->IgnoreUnlessSpelledInSource()) !=

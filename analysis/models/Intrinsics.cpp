@@ -1,4 +1,5 @@
 #include "analysis/models/Intrinsics.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/StringMap.h"
@@ -176,6 +177,27 @@ const Intrinsic *findIntrinsic(const FunctionDecl *Function) {
   // Projects write the atomics that old GPUs lacked under the same names.
   return Row->Does == I::Atomic || Row->Does == I::RetriedAtomic ? Row
                                                                  : nullptr;
+}
+
+static bool isThreadBlock(const Expr &Group) {
+  const RecordDecl *Class = Group.getType()->getAsRecordDecl();
+  return Class && isLibraryCode(*Class) && Class->getIdentifier() &&
+         Class->getName() == "thread_block";
+}
+
+const Expr *groupOfBarrier(const Stmt &S) {
+  const FunctionDecl *Callee = calleeOf(S);
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  if (!Call || !Callee || !isLibraryCode(*Callee) || !Callee->getIdentifier() ||
+      Callee->getName() != "sync")
+    return nullptr;
+  const auto *Member =
+      dyn_cast<MemberExpr>(Call->getCallee()->IgnoreImpCasts());
+  const Expr *Group = Member                    ? Member->getBase()
+                      : Call->getNumArgs() == 1 ? Call->getArg(0)
+                                                : nullptr;
+  Group = Group ? Group->IgnoreUnlessSpelledInSource() : nullptr;
+  return Group && isThreadBlock(*Group) ? Group : nullptr;
 }
 
 std::optional<std::pair<Register, unsigned>> findRegister(StringRef Name) {

@@ -68,6 +68,8 @@ struct Intrinsic {
 
 /// Null for a null \p Function, and for what the user defines, atomics aside.
 const Intrinsic *findIntrinsic(const clang::FunctionDecl *Function);
+/// The `block` of `block.sync()` or `sync(block)`; null for any other \p S.
+const clang::Expr *groupOfBarrier(const clang::Stmt &S);
 /// \p Name is as in PTX, with `.` or `_` before an axis or a comparison.
 std::optional<std::pair<Register, unsigned>> findRegister(llvm::StringRef Name);
 

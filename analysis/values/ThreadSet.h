@@ -59,6 +59,8 @@ public:
     return Warp * WarpSize + llvm::bit_width(Lanes[Warp] | 1U) - 1;
   }
 
+  bool isInOneWarp() const { return warpOf(front()) == warpOf(back()); }
+
   ThreadSet operator&(const ThreadSet &Other) const {
     return zip(Other, [](uint32_t A, uint32_t B) { return A & B; });
   }

@@ -191,7 +191,8 @@ private:
 
 Expected<Repaired> repair(Run &Current, bool AllowUnsafe) {
   Repaired Outcome;
-  // A round that changes anything leaves fewer findings, so this ends.
+  // A round that changes anything leaves fewer collisions, or as many and fewer
+  // findings, so this ends.
   for (bool Changed = true; Changed;) {
     Outcome.Left = mergeResults(Current);
     if (Error Failure = Round(Current, Outcome.Originals)

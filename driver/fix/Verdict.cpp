@@ -29,6 +29,18 @@ std::string lostCoverage(const UnitResult &Before, const UnitResult &After) {
   return "";
 }
 
+/// The races of a colliding write are reported only once it is atomic.
+bool wasMasked(const ReportedFinding &New, const std::set<FindingKey> &Repaired,
+               const UnitResult &Before) {
+  return (New.Claims.Is == Claim::RaceInWarp ||
+          New.Claims.Is == Claim::RaceAcrossWarps) &&
+         any_of(Before.Findings, [&](const ReportedFinding &Old) {
+           return Old.Claims.Is == Claim::Collision &&
+                  Repaired.contains(Old.key()) &&
+                  Old.Claims.Symbol == New.Claims.Symbol;
+         });
+}
+
 std::string unexpectedFinding(const Patch &Applied,
                               const std::set<FindingKey> &Repaired,
                               const UnitResult &Before,
@@ -49,7 +61,7 @@ std::string unexpectedFinding(const Patch &Applied,
       Left.erase(Old);
     else if (any_of(Gone, IsSame))
       return "the fault would remain after it";
-    else
+    else if (!wasMasked(New, Repaired, Before))
       return "the repaired code would have a new " + New.Check +
              " finding: " + New.Message;
   }

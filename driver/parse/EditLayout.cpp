@@ -6,21 +6,6 @@ using namespace llvm;
 
 namespace warptidy {
 
-std::string withLineEndsOf(StringRef File, unsigned Offset, StringRef Text) {
-  const size_t LineEnd = File.find('\n', Offset) != StringRef::npos
-                             ? File.find('\n', Offset)
-                             : File.rfind('\n');
-  if (LineEnd == StringRef::npos || !File.take_front(LineEnd).ends_with("\r"))
-    return Text.str();
-  std::string Converted;
-  for (const char Byte : Text) {
-    if (Byte == '\n' && !Converted.ends_with('\r'))
-      Converted += '\r';
-    Converted += Byte;
-  }
-  return Converted;
-}
-
 void applyProjectStyle(std::vector<Edit> &Edits, const SourceManager &SM) {
   if (Edits.empty() ||
       !all_equal(map_range(Edits, [](const Edit &Each) { return Each.File; })))

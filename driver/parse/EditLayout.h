@@ -8,10 +8,6 @@
 
 namespace warptidy {
 
-/// Gives \p Text the line ends that \p File has around \p Offset.
-std::string withLineEndsOf(llvm::StringRef File, unsigned Offset,
-                           llvm::StringRef Text);
-
 /// Lays out the lines that \p Edits change by the project's .clang-format. With
 /// none, or one that cannot be read, they keep the layout around them.
 void applyProjectStyle(std::vector<Edit> &Edits,

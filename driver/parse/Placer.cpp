@@ -52,8 +52,7 @@ bool Placer::addEdits(ArrayRef<FixItHint> Hints, std::vector<Edit> &Edits) {
             : StringRef(Hint.CodeToInsert);
     Edits.insert(Hint.BeforePreviousInsertions ? Edits.begin() : Edits.end(),
                  {pathOf(File), Offset,
-                  SM.getFileOffset(Range.getEnd()) - Offset,
-                  withLineEndsOf(SM.getBufferData(File), Offset, Text)});
+                  SM.getFileOffset(Range.getEnd()) - Offset, Text.str()});
   }
   return true;
 }
