@@ -22,27 +22,28 @@ static std::string textOf(const Stmt &Code, const ASTContext &AST) {
   return llvm::join(Words, " ");
 }
 
-/// The call that leads to \p Made from the innermost function that also leads
-/// to
-/// \p Other; null if \p Made lies in that function.
-static const Expr *partingCall(const Access &Made, const Access &Other) {
-  llvm::SmallPtrSet<const Expr *, 8> Shared;
-  for (const CallSite *Each = Other.At.Stack; Each; Each = Each->Caller)
-    Shared.insert(Each->Call);
-  const Expr *Parting = nullptr;
-  for (const CallSite *Each = Made.At.Stack; Each; Each = Each->Caller)
-    if (!Shared.contains(Each->Call))
-      Parting = Each->Call;
-  return Parting;
-}
-
-static Note describe(const Access &Made, const Access &Other) {
+/// An access in a helper comes with its calls and its kernel, since another use
+/// of the helper is another race.
+static Note describe(const Access &Made) {
   const ASTContext &AST = Made.At.Stack->Callee->getASTContext();
   Note Described{locationOf(Made),
                  verb(Made).str() + " " + textOf(*Made.At.Where, AST)};
-  if (const Expr *Call = partingCall(Made, Other))
-    Described.Message += " in " + textOf(*Call, AST);
+  const CallSite *Frame = Made.At.Stack;
+  for (; Frame->Caller; Frame = Frame->Caller)
+    if (Frame->Call)
+      Described.Message += " in " + textOf(*Frame->Call, AST);
+  if (Frame != Made.At.Stack)
+    Described.Message += " in " + Frame->Callee->getNameAsString();
   return Described;
+}
+
+/// The kernel's own call that leads to \p Made. It tells equal calls apart.
+static SourceLocation outermostPlaceOf(const Access &Made) {
+  SourceLocation Place = locationOf(Made);
+  for (const CallSite *Each = Made.At.Stack; Each; Each = Each->Caller)
+    if (Each->Call)
+      Place = Each->Call->getBeginLoc();
+  return Place;
 }
 
 /// A function's races inside a warp make one finding for all its runs.
@@ -79,6 +80,11 @@ static SmallVector<const Race *> racesAtPlaceOf(const Race &First,
                  [&](const Race *Cause) { return cures(*Cause, Each); }))
         Races.push_back(&Each);
   }
+  // It also stands for races inside a warp that other runs have at its place.
+  for (const KernelRun &Run : Runs)
+    for (const Race &Each : Run.Races)
+      if (Each.Is == Race::WithinWarp && PlaceOf(Each) == PlaceOf(First))
+        Races.push_back(&Each);
   return Races;
 }
 
@@ -90,17 +96,19 @@ void listRaces(Finding &Found, const RaceGroup &Group,
                                         : racesAtPlaceOf(First, Runs);
   append_range(Races, Group.Races);
   // Instantiations repeat a race, and a loop has it in either order.
-  using Side = std::pair<SourceLocation, std::string>;
+  using Side = std::tuple<SourceLocation, std::string, SourceLocation>;
+  const auto SideOf = [](const Access &Made) {
+    const Note Described = describe(Made);
+    return Side{Described.Loc, Described.Message, outermostPlaceOf(Made)};
+  };
+  const auto NoteOf = [](const Side &Each) {
+    return Note{std::get<0>(Each), std::get<1>(Each)};
+  };
   std::set<std::pair<Side, Side>> Seen;
-  for (const Race *Each : Races) {
-    const Note Earlier = describe(*Each->Earlier, *Each->Later),
-               Later = describe(*Each->Later, *Each->Earlier);
-    Seen.insert(std::minmax(
-        {Side{Earlier.Loc, Earlier.Message}, Side{Later.Loc, Later.Message}}));
-  }
+  for (const Race *Each : Races)
+    Seen.insert(std::minmax({SideOf(*Each->Earlier), SideOf(*Each->Later)}));
   for (const auto &[One, Other] : Seen)
-    Found.Races.emplace_back(Note{One.first, One.second},
-                             Note{Other.first, Other.second});
+    Found.Races.emplace_back(NoteOf(One), NoteOf(Other));
 }
 
 } // namespace warptidy

@@ -3,7 +3,9 @@
 #include "driver/Drafts.h"
 #include "driver/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -24,6 +26,42 @@ static bool isBuildFile(StringRef File) {
                        "_clang-format"},
                       sys::path::filename(File)) ||
          is_contained({".mk", ".cmake"}, sys::path::extension(File));
+}
+
+/// Also what warptidy does not read, and the template of a source.
+static bool isCodeFile(StringRef File) {
+  File.consume_back(".in");
+  return kindOf(File) != FileKind::Other || isBuildFile(File) ||
+         is_contained({".hip", ".cl", ".ptx", ".txx", ".ixx", ".cppm", ".def",
+                       ".cuinc", ".cuf", ".f", ".f90", ".py", ".sh"},
+                      StringRef(sys::path::extension(File).lower()));
+}
+
+/// JSON or SARIF, HTML, or text with its closing counts. These quote code.
+static bool isReport(StringRef Text) {
+  return Regex("^(\\{[[:space:]]*\"|<!doctype html>)").match(Text) ||
+         Regex("^[0-9]+ findings?.* analysed", Regex::Newline).match(Text);
+}
+
+/// It has a directive, an interpreter, a statement or the head of a block.
+static bool isCode(StringRef Text) {
+  static const Regex Line(
+      "^#!|^[ \t]*#(include|define|if|ifdef|ifndef|pragma|cmakedefine)[ \t<\"]|"
+      "^[^|]*(;[ \t}]*|\\)[ \t]*\\{)[ \t\r]*(//.*)?$",
+      Regex::Newline);
+  return !Text.contains('\0') && Line.match(Text);
+}
+
+Error requireNoCode(StringRef Option, StringRef File) {
+  if (!sys::fs::is_regular_file(File))
+    return Error::success();
+  // Not through readBuffer, which would make it an input.
+  const auto Buffer = MemoryBuffer::getFile(File);
+  const StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+  if (!Text.empty() && !isReport(Text) &&
+      (isNamedLike(File, isCodeFile) || isCode(Text)))
+    return refusal(Option, File, "source code by its name or its text");
+  return Error::success();
 }
 
 Error requireNoSource(StringRef Option, StringRef File) {

@@ -8,15 +8,18 @@
 
 namespace warptidy {
 
-/// Fails if \p File is named like a source, or links to one. With the file of
-/// `-o
-/// *.cu` forgotten, the first source is no input of the run.
+/// Fails if \p File is named like a source, or links to one. With the report's
+/// name forgotten, `-o *.cu` names a source that is no input of the run.
 llvm::Error requireNoSource(llvm::StringRef Option, llvm::StringRef File);
 
 /// Also fails for a build's or a tool's own file, and for one that this process
 /// has read more often than \p OwnReadings.
 llvm::Error requireNoInput(llvm::StringRef Option, llvm::StringRef File,
                            unsigned OwnReadings = 0);
+
+/// Fails if \p File exists, is no earlier report, and is code of any language
+/// by its name or its text.
+llvm::Error requireNoCode(llvm::StringRef Option, llvm::StringRef File);
 
 } // namespace warptidy
 

@@ -58,10 +58,26 @@ private:
     /// The last value written to each address.
     DenseMap<Value, Value> Stored;
   };
+  using Calls = SmallVector<const clang::Expr *, 4>;
   struct PairOfPlaces {
     unsigned Searches = 0;
-    std::optional<size_t> Index;
+    /// Each use of a helper has a race of its own, by the later access's calls.
+    std::map<Calls, size_t> Indices;
   };
+
+  static Calls callsTo(const Access &Made) {
+    Calls Chain;
+    for (const CallSite *Each = Made.At.Stack; Each; Each = Each->Caller)
+      Chain.push_back(Each->Call);
+    return Chain;
+  }
+
+  Race *knownRace(const PairOfPlaces &Record, const Access &Later) {
+    if (Record.Indices.empty())
+      return nullptr;
+    const auto Known = Record.Indices.find(callsTo(Later));
+    return Known == Record.Indices.end() ? nullptr : &Found[Known->second];
+  }
 
   void visit(const Access &Made) {
     History &Past = Histories[Made.Object];
@@ -133,11 +149,12 @@ private:
         Earlier.Size == Later.Size && isPrivate(Earlier))
       return;
     const auto Known = Pairs.find({Earlier.At.Where, Later.At.Where});
-    if (Known != Pairs.end() &&
-        (Known->second.Searches >= SearchesPerPlace ||
-         (Known->second.Index &&
-          Found[*Known->second.Index].Is == Race::AcrossWarps)))
-      return;
+    if (Known != Pairs.end()) {
+      const Race *Same = knownRace(Known->second, Later);
+      if (Known->second.Searches >= SearchesPerPlace ||
+          (Same && Same->Is == Race::AcrossWarps))
+        return;
+    }
 
     Work += Log.threads() / 8;
     if (!search(Earlier, Later, Places.candidates(Earlier, Later)) &&
@@ -193,7 +210,8 @@ private:
                           : warpOf(Pair.Thread) == warpOf(Pair.Other)
                               ? Race::WithinWarp
                               : Race::AcrossWarps;
-    if (Record.Index && Is == Race::WithinWarp)
+    Race *Same = knownRace(Record, Later);
+    if (Same && Is == Race::WithinWarp)
       return true;
     if (Record.Searches >= SearchesPerPlace)
       return false;
@@ -218,10 +236,10 @@ private:
                    Offset, Updates};
     if (Is == Race::Collision)
       Colliding.insert(Later.At.Where);
-    if (Record.Index) {
-      Found[*Record.Index] = New;
+    if (Same) {
+      *Same = New;
     } else {
-      Record.Index = Found.size();
+      Record.Indices[callsTo(Later)] = Found.size();
       Found.push_back(New);
     }
     return true;

@@ -181,7 +181,8 @@ private:
     Made.Launch.Buffers = Memory.copyBuffers();
     for (const Blob &Each : Made.Launch.Buffers)
       Bytes += 2 * Each.Size;
-    if (Work.Cooperative)
+    // An experiment runs one block, which only a wait for the grid would stop.
+    if (Work.Cooperative && Wanted.ForReplay)
       Made.Obstacle = "it is a cooperative launch";
   }
 

@@ -108,6 +108,12 @@ struct RegularFiles : vfs::ProxyFileSystem {
 
 } // namespace
 
+/// Flags that were copied from a build may still name its files.
+static bool isBuildInput(StringRef Word) {
+  return isSourceFile(Word) || isCompiler(Word) ||
+         is_contained({".o", ".a", ".so"}, sys::path::extension(Word));
+}
+
 /// Reads flags in the spelling of GCC and Clang. A build's compiler may know
 /// more flags than Clang does, so only \p Strict rejects any.
 static Error addHostFlags(ArrayRef<std::string> Flags, bool Strict,
@@ -137,6 +143,10 @@ static Error addHostFlags(ArrayRef<std::string> Flags, bool Strict,
          (Option.matches(OPT_std_EQ) && !standardNamed(Flag->getValue()))))
       return createStringError("neither nvcc nor Clang knows the flag '" +
                                Flag->getAsString(Parsed) + "'");
+    if (Strict && Option.matches(OPT_INPUT) && !isBuildInput(Flag->getValue()))
+      return createStringError("'" + Twine(Flag->getValue()) +
+                               "' is not a compiler flag; the arguments for "
+                               "the program of 'confirm' follow a second '--'");
     addFlag(*Flag, Result);
   }
   return Error::success();

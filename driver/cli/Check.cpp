@@ -90,6 +90,8 @@ Error requireSafeOutputs(const Options &Given) {
     return createStringError("-o and --write-baseline name the same file");
   if (Error Wrong = requireNoInput("-o", Given.Output))
     return Wrong;
+  if (Error Wrong = requireNoCode("-o", Given.Output))
+    return Wrong;
   return requireWritable(Given.Output);
 }
 
@@ -107,7 +109,7 @@ Expected<std::optional<Baseline>> openBaseline(const Options &Given) {
     return std::nullopt;
   Baseline Accepted(Given.BaselineFile);
   if (!Given.UpdateBaseline || sys::fs::is_regular_file(Given.BaselineFile))
-    if (Error Failure = Accepted.read())
+    if (Error Failure = Accepted.read(Given.UpdateBaseline))
       return Failure;
   return Accepted;
 }

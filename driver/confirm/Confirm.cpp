@@ -144,6 +144,14 @@ Error confirmFindings(const ConfirmOptions &Given, Run &Current,
   Settings.ProgramArguments = Given.ProgramArguments;
   Settings.Seconds = Given.Limits.Seconds;
   const std::vector<BuildCommand> Plain = Current.Sources.plainSources();
+  const auto DefinesMain = [&](const BuildCommand &Command) {
+    return Current.Sources.tree().scan(Command.File).DefinesMain;
+  };
+  if (any_of(Plain, DefinesMain) ||
+      std::ranges::any_of(Current.Units, DefinesMain, &Unit::Command))
+    for (const UnitResult &Each : Current.Results)
+      append_range(Settings.ProgramUnits.emplace_back(),
+                   make_first_range(Each.Files));
   const std::vector<Trial> Trials =
       runAll(groupByProgram(Current, Plain, Cases), Settings, Given.Limits);
   for (const Trial &Each : Trials) {

@@ -2,6 +2,7 @@
 // whether the program notices.
 
 #include "driver/confirm/Trials.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,19 +15,35 @@ static std::string endingOf(const ProgramRun &Run) {
                         : "ends with status " + itostr(Run.Status);
 }
 
-static std::string outputOf(const ProgramRun &Failed, const ProgramRun &Usual) {
-  const std::string Errors = Failed.errors(), UsualErrors = Usual.errors();
-  if (Errors == UsualErrors)
-    return Failed.output() == Usual.output() ? "the same output"
-                                             : "different output";
-  // The reader can tell from it whether the program noticed.
+/// Times, addresses and results differ between runs that say the same.
+static std::string withoutNumbers(StringRef Line) {
+  SmallVector<StringRef> Words;
+  SplitString(Line, Words);
+  erase_if(Words, [](StringRef Word) { return any_of(Word, isDigit); });
+  return join(Words, " ");
+}
+
+/// The first line on standard error that only the failure brings; or empty.
+static std::string complaintOf(const ProgramRun &Failed,
+                               const ProgramRun &Usual) {
   constexpr size_t MostQuoted = 100;
-  const StringSet<> Known(from_range, split(UsualErrors, '\n'));
+  const std::string Errors = Failed.errors(), UsualErrors = Usual.errors();
+  StringSet<> Known;
+  for (const StringRef Line : split(UsualErrors, '\n'))
+    if (!Line.trim().empty())
+      Known.insert(withoutNumbers(Line));
   for (const StringRef Line : split(Errors, '\n'))
-    if (!Line.trim().empty() && !Known.contains(Line))
-      return formatv("different output; it wrote '{0}' to standard error",
-                     Line.trim().take_front(MostQuoted));
-  return "different output on standard error";
+    if (!Line.trim().empty() && !Known.contains(withoutNumbers(Line)))
+      return Line.trim().take_front(MostQuoted).str();
+  return "";
+}
+
+static std::string outputOf(const ProgramRun &Failed, const ProgramRun &Usual) {
+  if (Failed.output() != Usual.output())
+    return "different output";
+  return Failed.errors() == Usual.errors()
+             ? "the same output"
+             : "different output on standard error";
 }
 
 Trial tryFailure(const Case &Subject, const Arguments &Command,
@@ -48,6 +65,18 @@ Trial tryFailure(const Case &Subject, const Arguments &Command,
     return {Subject.Number,
             {{Subject.About, device::Outcome::NotSeen, Device,
               "when it fails, the program " + endingOf(*Failed)}}};
+  if (const std::string Complaint = complaintOf(*Failed, Usual);
+      !Complaint.empty()) {
+    // Other output may be a fallback's or a wrong result.
+    const bool Recovers = Failed->output() == Usual.output();
+    return {Subject.Number,
+            {{Subject.About,
+              Recovers ? device::Outcome::NotSeen : device::Outcome::Unknown,
+              Device,
+              formatv("when it fails, the program writes '{0}' to standard "
+                      "error, and ends with status 0 and {1} standard output",
+                      Complaint, Recovers ? "the same" : "different")}}};
+  }
   return {
       Subject.Number,
       {{Subject.About, device::Outcome::Seen, Device,

@@ -43,20 +43,20 @@ public:
       : Subject(Subject), Witness(Subject.Found->Claims), Given(Given),
         Outcome{Subject.Number} {}
 
-  Trial run(const CompiledUnit &Code, ArrayRef<LaunchData> Recorded,
+  Trial run(const CompiledUnit &Code, const OwnLaunches &Real,
             const std::optional<RepairedKernel> &Repaired) && {
     Job Work{Subject.About, questionOf(Witness.Is)};
     Work.Thread = Witness.Thread;
     Work.Other = Witness.Other;
-    attempt(Work, Code, targetOf(*Subject.Found), [&](const Signature &Takes) {
-      return launchesFor(Takes, Recorded);
-    });
+    attempt(Work, Code, targetOf(*Subject.Found),
+            [&](const Signature &Takes) { return launchesFor(Takes, Real); });
     if (Outcome.Results.back().Was != device::Outcome::Unknown)
       Outcome.LaunchEntry.clear();
     // A repair that holds where the fault did not show proves nothing.
     if (Repaired && Outcome.Results.back().Was == device::Outcome::Seen) {
       Work.About.IsRepaired = true;
       Work.Obstacle.clear();
+      Untried.clear();
       attempt(Work, Repaired->Code, Repaired->Wanted,
               [&](const Signature &) { return std::vector{Work.Launch}; });
     }
@@ -67,10 +67,10 @@ private:
   using LaunchSource = function_ref<std::vector<LaunchData>(const Signature &)>;
 
   std::vector<LaunchData> launchesFor(const Signature &Takes,
-                                      ArrayRef<LaunchData> Recorded) {
+                                      const OwnLaunches &Real) {
     const LaunchDescription Known = describeWitness(Witness, Takes);
     std::vector<LaunchData> Launches;
-    for (LaunchData Each : Recorded) {
+    for (LaunchData Each : Real.Recorded) {
       addViews(Takes, Each);
       addBlocksOf(Each, Known.BlockIndex, Launches);
     }
@@ -85,8 +85,13 @@ private:
     if (Launches.size() == Own)
       Outcome.LaunchEntry = launchEntry(Known, Takes);
     // Made-up data may break a rule that the program keeps.
-    if (Launches.empty())
-      Launches = makeUpLaunches(Witness, Takes);
+    if (Launches.empty()) {
+      Untried = Real.Obstacle;
+      Launches = Untried.empty() ? makeUpLaunches(Witness, Takes)
+                                 : makeUpVariedLaunches(Witness, Takes);
+      for (LaunchData &Each : Launches)
+        Each.Block = Real.Block.value_or(Each.Block);
+    }
     if (Takes.UsesImages)
       for (LaunchData &Each : Launches) {
         Each.Origin += ", with made-up textures";
@@ -154,9 +159,14 @@ private:
         }))
       return Failure;
     Expected<std::vector<Result>> Results =
-        Folder->run(/*UntilConfirmed=*/true);
+        Folder->run(/*UntilConfirmed=*/Untried.empty());
     if (!Results)
       return Results.takeError();
+    if (!Untried.empty() && any_of(*Results, [](const Result &Each) {
+          return Each.Was != device::Outcome::Seen;
+        }))
+      return createStringError("not all made-up data shows the fault, and " +
+                               Untried);
     const auto Best = std::ranges::min_element(*Results, {}, &Result::Was);
     Work.Launch = Launches[Best - Results->begin()];
     return *Best;
@@ -187,6 +197,9 @@ private:
   const TrialSettings &Given;
   /// Of the kernel that was tried first. A repair moves lines, but keeps this.
   std::string Symbol;
+  /// Why made-up launches stand in for a program's; then all must show the
+  /// fault.
+  std::string Untried;
   Trial Outcome;
 };
 
@@ -238,10 +251,10 @@ Expected<const Function *> CompiledUnit::rootOf(const ReportedFinding &Found,
 }
 
 Trial tryKernel(const Case &Subject, const CompiledUnit &Code,
-                ArrayRef<LaunchData> Recorded,
+                const OwnLaunches &Own,
                 const std::optional<RepairedKernel> &Repaired,
                 const TrialSettings &Given) {
-  return KernelTrial(Subject, Given).run(Code, Recorded, Repaired);
+  return KernelTrial(Subject, Given).run(Code, Own, Repaired);
 }
 
 } // namespace warptidy

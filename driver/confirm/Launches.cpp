@@ -223,4 +223,15 @@ std::vector<LaunchData> makeUpLaunches(const Claim &Witness,
   return Launches;
 }
 
+std::vector<LaunchData> makeUpVariedLaunches(const Claim &Witness,
+                                             const Signature &Takes) {
+  LaunchDescription Known = describeWitness(Witness, Takes);
+  Known.Arguments.clear();
+  std::vector<LaunchData> Launches;
+  // The last filling crashes any kernel that takes its data for an index.
+  for (const Filling &Rest : ArrayRef(Fillings).drop_back())
+    Launches.push_back(Maker(Known, Rest).make(Takes));
+  return Launches;
+}
+
 } // namespace warptidy

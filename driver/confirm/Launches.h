@@ -45,6 +45,10 @@ LaunchDescription describeWitness(const Claim &Witness,
 /// Launches with the witness's values and different data, likeliest first.
 std::vector<device::LaunchData> makeUpLaunches(const Claim &Witness,
                                                const device::Signature &Takes);
+/// Launches with nothing of the witness's data. A fault that all of them show
+/// needs none.
+std::vector<device::LaunchData>
+makeUpVariedLaunches(const Claim &Witness, const device::Signature &Takes);
 
 /// docs/confirming.md describes the format.
 llvm::Expected<std::vector<LaunchDescription>>

@@ -110,7 +110,8 @@ public:
       Compiled[Unit] = compileFor(Cases, Given, {});
 
     if (Error Obstacle = Program.build(Together, Given.CudaPath)) {
-      giveUpOnHost(toString(std::move(Obstacle)));
+      NoLaunchSeen = toString(std::move(Obstacle));
+      giveUpOnHost(NoLaunchSeen);
     } else {
       recordLaunches();
       tryHost();
@@ -164,11 +165,23 @@ private:
       consumeError(Run->forEachLaunch([&](device::Job &Seen) {
         Seen.Launch.Origin =
             "launch " + utostr(Seen.About.Column) + " of the program";
-        if (Seen.Obstacle.empty())
-          Recorded[Roots.at({Seen.About.File, Seen.About.Name})].push_back(
-              std::move(Seen.Launch));
+        OwnLaunches &Own =
+            Recorded[Roots.at({Seen.About.File, Seen.About.Name})];
+        if (Seen.Obstacle.empty()) {
+          Own.Recorded.push_back(std::move(Seen.Launch));
+        } else {
+          Own.Obstacle =
+              Seen.Launch.Origin + " cannot be tried: " + Seen.Obstacle;
+          Own.Block = Seen.Launch.Block;
+        }
         return Error::success();
       }));
+  }
+
+  bool mayBeLaunched(const Function &Root, const Case &Subject) const {
+    const auto Takes = expectedToOptional(device::signatureOf(Root));
+    return Takes &&
+           mayCall(Given.ProgramUnits, Takes->Name, Subject.Found->At.File);
   }
 
   void tryKernels(const CaseList &Cases, const CompiledUnit &Code) {
@@ -179,8 +192,12 @@ private:
           const Case &Subject = *Cases[Index];
           const Function *Root =
               expectedToOptional(Code.rootOf(*Subject.Found)).value_or(nullptr);
-          return encode(tryKernel(Subject, Code, Recorded[Root],
-                                  Repaired.of(Subject), Given));
+          OwnLaunches &Own = Recorded[Root];
+          if (Root && Own.Recorded.empty() && Own.Obstacle.empty() &&
+              mayBeLaunched(*Root, Subject))
+            Own.Obstacle = "a program may launch it, but " + NoLaunchSeen;
+          return encode(
+              tryKernel(Subject, Code, Own, Repaired.of(Subject), Given));
         },
         [&](size_t Index, Expected<std::string> Answer) {
           Trials.push_back(Answer ? decode<Trial>(*Answer)
@@ -196,7 +213,8 @@ private:
   std::map<const BuildCommand *, CaseList> ByUnit;
   std::map<const BuildCommand *, CompiledUnit> Compiled;
   MarkedProgram Program;
-  std::map<const Function *, std::vector<device::LaunchData>> Recorded;
+  std::string NoLaunchSeen = "the run that was tried did not";
+  std::map<const Function *, OwnLaunches> Recorded;
   std::vector<Trial> Trials;
 };
 

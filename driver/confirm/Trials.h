@@ -5,6 +5,7 @@
 #define WARPTIDY_DRIVER_CONFIRM_TRIALS_H
 
 #include "device/ir/Kernel.h"
+#include "driver/confirm/Callers.h"
 #include "driver/confirm/Launches.h"
 #include "driver/confirm/Observed.h"
 #include "driver/confirm/Workshop.h"
@@ -42,6 +43,8 @@ struct TrialSettings {
   Arguments ProgramArguments = {};
   /// For each experiment.
   unsigned Seconds = 0;
+  /// Every unit of the run; none if no file has a `main`.
+  std::vector<UnitFiles> ProgramUnits = {};
 };
 
 struct Trial {
@@ -86,9 +89,16 @@ struct RepairedKernel {
 
 device::Target targetOf(const ReportedFinding &Found);
 
-/// \p Recorded are the program's own launches of the kernel.
+/// What a program's run showed of one kernel.
+struct OwnLaunches {
+  std::vector<device::LaunchData> Recorded;
+  /// Why a launch was not recorded, and its block.
+  std::string Obstacle;
+  std::optional<device::Shape> Block;
+};
+
 Trial tryKernel(const Case &Subject, const CompiledUnit &Code,
-                llvm::ArrayRef<device::LaunchData> Recorded,
+                const OwnLaunches &Own,
                 const std::optional<RepairedKernel> &Repaired,
                 const TrialSettings &Given);
 

@@ -61,7 +61,12 @@ static Error requireSafeOutput(const EmulationOptions &Given) {
   // What the preprocessor writes may well be named like a source.
   if (preprocesses(Given) && !timesRead(*Output))
     return Error::success();
-  return requireNoInput("-o", *Output);
+  if (Error Wrong = requireNoInput("-o", *Output))
+    return Wrong;
+  // A compiler's other outputs, such as PTX, are text that looks like code.
+  return Given.Nvcc.last("ptx") || Given.Nvcc.last("cuda")
+             ? Error::success()
+             : requireNoCode("-o", *Output);
 }
 
 static Error compileEach(const EmulationOptions &Given, Builder &Tools) {

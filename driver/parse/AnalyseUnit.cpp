@@ -65,8 +65,10 @@ private:
   }
 
   void EndSourceFileAction() override {
-    if (ReadsKernels)
-      Record.addLostKernels();
+    if (!ReadsKernels)
+      return;
+    Record.addLostKernels();
+    Record.addStrayErrors(getCompilerInstance().getASTContext());
   }
 
   tidy::ClangTidyContext Context;

@@ -1,5 +1,6 @@
 #include "driver/parse/Recorder.h"
 #include "analysis/SourceScan.h"
+#include "analysis/StrayErrors.h"
 #include "driver/parse/Invocation.h"
 #include "driver/parse/OtherFiles.h"
 #include "llvm/Support/xxhash.h"
@@ -25,8 +26,10 @@ public:
                           bool, CharSourceRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    if (!File)
-      Owner.addError(Hash, "'" + Name.str() + "' file not found");
+    if (File)
+      return;
+    Owner.MissingIncludes.push_back(Hash);
+    Owner.addError(Hash, "'" + Name.str() + "' file not found");
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
@@ -143,6 +146,22 @@ void Recorder::addLostKernels() {
   // Some hidden kernels are alternatives; all of them is a missing flag.
   if (Result.Kernels.empty())
     Result.Kernels = std::move(Hidden);
+}
+
+void Recorder::addStrayErrors(ASTContext &AST) {
+  // Where the main file is known not to be clean, one more entry says nothing.
+  const std::string &Main = Places->pathOf(SM->getMainFileID());
+  if (any_of(Result.Kernels, [&](const ReportedKernel &Kernel) {
+        return Kernel.At.File == Main &&
+               (Kernel.HasUnreadCode || Kernel.Status == Coverage::Skipped);
+      }))
+    return;
+  std::set<std::string> Listed;
+  for (const ParseError &Stray :
+       findStrayErrors(AST, Facts.Errors, MissingIncludes))
+    if (const Place At = Places->place(Stray.Loc);
+        Listed.insert(At.File).second)
+      Result.Kernels.push_back({"", At, Coverage::Skipped, Stray.Message});
 }
 
 } // namespace warptidy

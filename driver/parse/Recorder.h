@@ -18,6 +18,9 @@ public:
   void watch(clang::Preprocessor &PP);
   /// Lists as skipped the kernels in the text that no check has covered.
   void addLostKernels();
+  /// Lists, as a skipped kernel with no name, the first error of each file that
+  /// may hide device code.
+  void addStrayErrors(clang::ASTContext &AST);
   UnitResult take() { return std::move(Result); }
 
   const UnitFacts &facts() override { return Facts; }
@@ -40,6 +43,7 @@ private:
 
   UnitFacts Facts;
   UnitResult Result;
+  std::vector<clang::SourceLocation> MissingIncludes;
   const clang::SourceManager *SM = nullptr;
   std::optional<Placer> Places;
   /// The user's files, with the ranges of offsets that false `#if`s hide.

@@ -117,13 +117,17 @@ void Baseline::add(Entries &To, const Identity &Found, unsigned Count,
   Known.Races.merge(Races);
 }
 
-Error Baseline::read() {
+Error Baseline::read(bool ToBeReplaced) {
   Expected<std::unique_ptr<MemoryBuffer>> Buffer = readBuffer(File);
   if (!Buffer)
     return Buffer.takeError();
   const std::filesystem::path Folder = sys::path::parent_path(File).str();
   try {
     const YAML::Node Top = YAML::Load((*Buffer)->getBuffer().str());
+    if (Top.IsNull() && ToBeReplaced && !(*Buffer)->getBuffer().trim().empty())
+      return createStringError("--write-baseline would replace '" +
+                               displayPath(File) +
+                               "', which is no baseline; name another file");
     if (Top.IsNull())
       return Error::success();
     // Before the keys, which another version may have more of.

@@ -27,7 +27,9 @@ public:
   /// An empty one, whose paths are relative to the folder of \p File.
   explicit Baseline(llvm::StringRef File) : File(canonicalPath(File)) {}
 
-  llvm::Error read();
+  /// A file that holds only comments is an empty baseline, but not one that is
+  /// \p ToBeReplaced: it may be anyone's notes.
+  llvm::Error read(bool ToBeReplaced = false);
   /// Replaces the file in one step.
   llvm::Error write() const;
 

@@ -146,8 +146,11 @@ std::vector<PlacedMessage> gapsOf(const Report &Outcome) {
   for (const ReportedKernel &Kernel : Outcome.Kernels)
     if (Kernel.Status != Coverage::Analysed)
       Gaps.push_back(
-          {Kernel.At, formatv("kernel '{0}' {1}: {2}", Kernel.Name,
-                              inWords(Kernel.Status), Kernel.Reason)});
+          {Kernel.At,
+           formatv("{0} {1}: {2}",
+                   Kernel.Name.empty() ? "possible device code"
+                                       : "kernel '" + Kernel.Name + "'",
+                   inWords(Kernel.Status), Kernel.Reason)});
   return Gaps;
 }
 
