@@ -38,7 +38,7 @@ std::string outcomes(const BadShift &Fault) {
 void noteUse(Finding &Found, SourceLocation Use) {
   if (llvm::none_of(Found.Notes,
                     [&](const Note &Each) { return Each.Loc == Use; }))
-    Found.Notes.push_back({Use, "the macro is used here"});
+    Found.Notes.push_back({Use, "the macro is used here too"});
 }
 
 /// The shifts within one use of a macro share a finding, and so a repair.
@@ -83,7 +83,7 @@ private:
     for (const KernelRun &Run : Unit.runs())
       for (const BadShift &Fault : Run.Shifts) {
         if (!Repairs)
-          Repairs.emplace(AST, HelperHeader);
+          Repairs.emplace(AST, Unit.convergence().Calls, HelperHeader);
         Finding Found = word(Run, Fault);
         const SourceLocation Use = Sources.getFileLoc(Found.Loc);
         const std::optional<Repair> Parentheses = Repairs->regroup(Fault);
@@ -91,15 +91,18 @@ private:
             Parentheses ? *Parentheses : Repairs->repair(*Run.Log, Fault);
         // A macro that lacks parentheses is one cause, however often it is
         // used.
-        if (Parentheses && Sources.getSpellingLoc(Found.Loc) != Use)
-          Found.Loc = Parentheses->exists()
-                          ? Parentheses->Edits.front().RemoveRange.getBegin()
-                          : Sources.getSpellingLoc(Found.Loc);
-        const SourceLocation Place = Sources.getFileLoc(Found.Loc);
-        const auto [Entry, IsNew] = ByPlace.try_emplace(Place, Found);
-        if (Place != Use)
+        SourceLocation Cause = Use;
+        if (Parentheses && Sources.getSpellingLoc(Found.Loc) != Use) {
+          Cause = Parentheses->exists()
+                      ? Parentheses->Edits.front().RemoveRange.getBegin()
+                      : Sources.getSpellingLoc(Found.Loc);
+          Found.Notes.push_back({Cause, "the macro lacks parentheses here"});
+        }
+        // Baselines know the finding by the place of the use.
+        const auto [Entry, IsNew] = ByPlace.try_emplace(Cause, Found);
+        if (Sources.getFileLoc(Entry->second.Loc) != Use)
           noteUse(Entry->second, Use);
-        else if (!IsNew)
+        else if (!IsNew && Cause == Use)
           addEdits(Entry->second.Fix, Found.Fix);
       }
     for (const auto &[Place, Found] : ByPlace)

@@ -4,6 +4,7 @@
 #include "rewriters/MacroExpansions.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -125,84 +126,176 @@ static StringRef successOf(const EnumDecl &Status) {
   return "";
 }
 
-bool CheckingMacro::checksItself(Words Text) const {
-  const StringRef Success = successOf(Status);
-  for (const auto [Index, Word] : llvm::enumerate(Text))
-    if (Word == Success &&
-        (wordAt(Text, Index - 1) == "!=" || wordAt(Text, Index + 1) == "!="))
-      return llvm::is_contained(Text, "if");
-  return false;
+static bool isParameter(const Expr &Value, const ParmVarDecl &Status) {
+  return variableOf(Value.IgnoreParenCasts()) == &Status;
 }
 
-/// Whether \p Helper branches on its parameter, or passes it to one that does.
-static bool testsParameter(const FunctionDecl &Helper, unsigned Position,
-                           unsigned Depth = 0) {
-  const FunctionDecl *Definition = nullptr;
-  if (!Helper.getBody(Definition))
-    return !isInSystemHeader(Helper) && Helper.getReturnType()->isVoidType();
-  if (Position >= Definition->getNumParams() || Depth > MaxDepth)
-    return false;
-  const auto IsStatus = [&](const Stmt &Part) {
-    return variableOf(&Part) == Definition->getParamDecl(Position);
+/// Whether \p Test is `Status != 0` or, if \p ForSuccess, `Status == 0`.
+static bool compares(const Expr &Test, const ParmVarDecl &Status,
+                     bool ForSuccess) {
+  const Expr *Bare = Test.IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(Bare))
+    return Not->getOpcode() == UO_LNot &&
+           compares(*Not->getSubExpr(), Status, !ForSuccess);
+  const auto IsSuccess = [&](const Expr *Value) {
+    const Expr *Plain = Value->IgnoreParenCasts();
+    const auto Constant =
+        Plain->isValueDependent()
+            ? std::nullopt
+            : Plain->getIntegerConstantExpr(Status.getASTContext());
+    return Constant && Constant->isZero();
   };
-  return anyPart(Definition->getBody(), [&](const Stmt &Part) {
-    if (const auto *Branch = dyn_cast<IfStmt>(&Part))
-      return anyPart(Branch->getCond(), IsStatus);
-    const auto *Call = dyn_cast<CallExpr>(&Part);
-    return Call && Call->getDirectCallee() &&
-           llvm::any_of(llvm::seq(Call->getNumArgs()), [&](unsigned Index) {
-             return IsStatus(*Call->getArg(Index)) &&
-                    testsParameter(*Call->getDirectCallee(), Index, Depth + 1);
-           });
-  });
+  const auto Holds = [&](BinaryOperatorKind Kind, const Expr *A,
+                         const Expr *B) {
+    return Kind == (ForSuccess ? BO_EQ : BO_NE) &&
+           ((isParameter(*A, Status) && IsSuccess(B)) ||
+            (isParameter(*B, Status) && IsSuccess(A)));
+  };
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Bare))
+    return Holds(Binary->getOpcode(), Binary->getLHS(), Binary->getRHS());
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Bare);
+      Call && Call->isComparisonOp())
+    return Holds(BinaryOperator::getOverloadedOpcode(Call->getOperator()),
+                 Call->getArg(0), Call->getArg(1));
+  return !ForSuccess && isParameter(*Bare, Status);
 }
 
-static bool asksDevice(StringRef Text) {
-  return Text.contains("Synchronize") || Text.contains("LastError");
-}
-
-bool CheckingMacro::handsToHelper(Words Text, size_t At) const {
-  const ASTContext &AST = Status.getASTContext();
-  for (size_t Open = At; Open-- > 1;) {
-    const size_t Close = closingBracket(Text, Open);
-    if (Text[Open] != "(" || Close < At || !isIdentifier(Text[Open - 1]))
+/// Whether \p Helper acts on a failure in its parameter, and on nothing else.
+static bool actsOnlyOnFailure(const FunctionDecl &Helper, unsigned Position,
+                              unsigned Depth = 0) {
+  const FunctionDecl *Definition = nullptr;
+  if (!Helper.getBody(Definition) || Position >= Definition->getNumParams() ||
+      Depth > MaxDepth)
+    return false;
+  const ParmVarDecl &Status = *Definition->getParamDecl(Position);
+  const auto Unwrapped = [](const Stmt *Code) {
+    for (;;) {
+      if (const auto *Loop = dyn_cast<DoStmt>(Code))
+        Code = Loop->getBody();
+      const auto *Block = dyn_cast<CompoundStmt>(Code);
+      if (!Block || Block->size() != 1)
+        return Code;
+      Code = Block->body_front();
+    }
+  };
+  const auto Leaves = [&](const Stmt *Code) {
+    const auto *Return = dyn_cast<ReturnStmt>(Unwrapped(Code));
+    return Return &&
+           !anyPart(Return,
+                    llvm::IsaPred<CallExpr, UnaryOperator, BinaryOperator>);
+  };
+  bool Acts = false;
+  for (const Stmt *Next : Definition->getBody()->children()) {
+    Next = Unwrapped(Next);
+    if (isa<NullStmt>(Next) || Leaves(Next))
       continue;
-    const SmallVector<Words> Passed =
-        splitArguments(Text.slice(Open + 1, Close - Open - 1));
-    const unsigned Position =
-        llvm::find_if(
-            Passed,
-            [](Words Each) { return llvm::is_contained(Each, Argument); }) -
-        Passed.begin();
-    if (!llvm::all_of(Passed[Position], [](StringRef Word) {
-          return llvm::is_contained({"(", ")"}, Word) || Word == Argument;
-        }))
+    if (const auto *Branch = dyn_cast<IfStmt>(Next)) {
+      if (Branch->getElse() || Branch->getInit() || !Branch->getCond())
+        return false;
+      if (compares(*Branch->getCond(), Status, /*ForSuccess=*/true))
+        return Leaves(Branch->getThen());
+      Acts = compares(*Branch->getCond(), Status, /*ForSuccess=*/false) &&
+             !Leaves(Branch->getThen());
+    } else {
+      const auto *Call = dyn_cast<CallExpr>(Next);
+      Acts = Call && Call->getDirectCallee() &&
+             llvm::any_of(llvm::seq(Call->getNumArgs()), [&](unsigned Index) {
+               return isParameter(*Call->getArg(Index), Status) &&
+                      actsOnlyOnFailure(*Call->getDirectCallee(), Index,
+                                        Depth + 1);
+             });
+    }
+    if (!Acts)
       return false;
-    return llvm::any_of(
-        lookUpCallee(Text, Open - 1, AST), [&](const NamedDecl *Found) {
-          const FunctionDecl *Helper = Found->getAsFunction();
-          if (!Helper || Position >= Helper->getNumParams())
-            return false;
-          const QualType Type =
-              Helper->getParamDecl(Position)->getType().getNonReferenceType();
-          const StringRef Body =
-              Helper->hasBody() ? Lexer::getSourceText(
-                                      CharSourceRange::getTokenRange(
-                                          Helper->getBody()->getSourceRange()),
-                                      AST.getSourceManager(), AST.getLangOpts())
-                                : "";
-          // A template might take a condition as well as a status.
-          const bool TakesStatus =
-              Type->isDependentType()
-                  ? Body.contains(successOf(Status)) ||
-                        (successOf(Status) == "cudaSuccess" &&
-                         Body.contains("cudaGetError"))
-                  : Type->getAsEnumDecl() == &Status;
-          return TakesStatus && !asksDevice(Body) &&
-                 testsParameter(*Helper, Position);
-        });
   }
-  return false;
+  return Acts;
+}
+
+static SmallVector<StringRef> withoutParentheses(Words Text) {
+  return llvm::filter_to_vector(
+      Text, [](StringRef Word) { return Word != "(" && Word != ")"; });
+}
+
+/// \p Text without the braces or the `do` and `while (0)` around all of it.
+static Words unwrapped(Words Text) {
+  while (!Text.empty() && Text.back() == ";")
+    Text = Text.drop_back();
+  if (wordAt(Text, 0) == "do" && isOneStatement(Text) &&
+      llvm::is_contained({"0", "false"}, wordAt(Text, Text.size() - 2)) &&
+      wordAt(Text, Text.size() - 4) == "while")
+    return unwrapped(Text.drop_front().drop_back(4));
+  return llvm::is_contained({"{", "("}, wordAt(Text, 0)) &&
+                 closingBracket(Text, 0) + 1 == Text.size()
+             ? unwrapped(Text.drop_front().drop_back())
+             : Text;
+}
+
+bool CheckingMacro::handsToHelper(Words Call, StringRef Value) const {
+  const ASTContext &AST = Status.getASTContext();
+  const size_t Open = llvm::find(Call, "(") - Call.begin();
+  if (Open == 0 || closingBracket(Call, Open) + 1 != Call.size() ||
+      !llvm::all_of(Call.take_front(Open), [](StringRef Word) {
+        return Word == "::" || isIdentifier(Word);
+      }))
+    return false;
+  const SmallVector<Words> Passed =
+      splitArguments(Call.drop_front(Open + 1).drop_back());
+  const auto IsValue = [&](Words Each) {
+    return unwrapped(Each) == Words(Value);
+  };
+  // Any other argument is a name or a literal, and so has no effect.
+  if (llvm::any_of(Passed,
+                   [](Words Each) { return unwrapped(Each).size() > 1; }))
+    return false;
+  const unsigned Position = llvm::find_if(Passed, IsValue) - Passed.begin();
+  return Position < Passed.size() &&
+         llvm::any_of(
+             lookUpCallee(Call, Open - 1, AST),
+             [&](const NamedDecl *Found) {
+               const FunctionDecl *Helper = Found->getAsFunction();
+               if (!Helper || !actsOnlyOnFailure(*Helper, Position))
+                 return false;
+               const QualType Type = Helper->getParamDecl(Position)
+                                         ->getType()
+                                         .getNonReferenceType();
+               const StringRef Body = Lexer::getSourceText(
+                   CharSourceRange::getTokenRange(
+                       Helper->getBody()->getSourceRange()),
+                   AST.getSourceManager(), AST.getLangOpts());
+               // A template might take a condition as well as a status.
+               return Type->isDependentType()
+                          ? Body.contains(successOf(Status)) ||
+                                (successOf(Status) == "cudaSuccess" &&
+                                 Body.contains("cudaGetError"))
+                          : Type->getAsEnumDecl() == &Status;
+             });
+}
+
+/// The one form that is known to check: the status, perhaps kept in a variable,
+/// goes to a helper or to `if (status != success)`, and nothing else happens.
+bool CheckingMacro::onlyChecks(Words Text) const {
+  Text = unwrapped(Text);
+  StringRef Value = Argument;
+  const Words First =
+      Text.take_until([](StringRef Word) { return Word == ";"; });
+  if (const size_t Equals = llvm::find(First, "=") - First.begin();
+      Equals >= 2 && Equals < First.size() && First.size() < Text.size() &&
+      unwrapped(First.drop_front(Equals + 1)) == Words(Argument)) {
+    Value = First[Equals - 1];
+    Text = unwrapped(Text.drop_front(First.size() + 1));
+  }
+  if (wordAt(Text, 0) != "if")
+    return handsToHelper(Text, Value);
+  const size_t Close = closingBracket(Text, 1);
+  if (Close + 1 >= Text.size())
+    return false;
+  const SmallVector<StringRef> Test = withoutParentheses(Text.slice(1, Close));
+  const StringRef Success = successOf(Status);
+  const Words Arm = Text.drop_front(Close + 1);
+  return (Words(Test) == Words{Value, "!=", Success} ||
+          Words(Test) == Words{Success, "!=", Value}) &&
+         (Arm[0] == "{" ? closingBracket(Arm, 0) + 1 == Arm.size()
+                        : isOneStatement(Arm));
 }
 
 CheckingMacro::CheckingMacro(StringRef Name, const EnumDecl &Status,
@@ -220,12 +313,7 @@ CheckingMacro::CheckingMacro(StringRef Name, const EnumDecl &Status,
     readNames(Text);
     readExits(Text);
     IsOneStatement &= isOneStatement(Text);
-    Checks &= llvm::none_of(Text,
-                            [](StringRef Word) {
-                              return Word == "assert" ||
-                                     (isIdentifier(Word) && asksDevice(Word));
-                            }) &&
-              (checksItself(Text) || handsToHelper(Text, At));
+    Checks &= !llvm::is_contained(Text, "assert") && onlyChecks(Text);
   }
 }
 

@@ -16,7 +16,7 @@ struct CheckingMacro {
   /// It evaluates its argument exactly once, and declares nothing outside its
   /// own block.
   bool IsSound = true;
-  /// It reacts to any status but success, and asks nothing more of the device.
+  /// It reacts to any status but success, and on success does nothing at all.
   bool Checks = true;
   /// With a semicolon, it can be the body of an `if` that has an `else`.
   bool IsOneStatement = true;
@@ -30,8 +30,8 @@ struct CheckingMacro {
 private:
   void readNames(Words Text);
   void readExits(Words Text);
-  bool checksItself(Words Text) const;
-  bool handsToHelper(Words Text, size_t At) const;
+  bool onlyChecks(Words Text) const;
+  bool handsToHelper(Words Call, llvm::StringRef Value) const;
 
   const clang::EnumDecl &Status;
 };

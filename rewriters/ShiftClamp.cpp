@@ -124,8 +124,10 @@ std::string ShiftClamp::obstacleToHelpers() const {
     return "a C file may include '" + FileName.str() + "'";
   if (hasHelpers())
     return "";
-  for (const StringRef Name : {"T", "value", "count", "gpu_shl", "gpu_shr"})
-    if (AST.Idents.get(Name).hadMacroDefinition())
+  for (const StringRef Name : {"T", "value", "count", "gpu_shl", "gpu_shr",
+                               "gpu_shl_assign", "gpu_shr_assign"})
+    if (AST.Idents.get(Name).hadMacroDefinition() ||
+        !Files.definitionsOf(Name).empty())
       return "the macro '" + Name.str() + "' would break the helper functions";
   if (!AST.Idents.get(HelperGuard).hadMacroDefinition())
     for (const StringRef Name : {"gpu_shl", "gpu_shr"})

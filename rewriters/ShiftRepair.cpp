@@ -111,13 +111,14 @@ Repair ShiftRepair::repairRotation(const Rotation &Turn,
   Repair Result;
   Result.Description = "mask the counts of the rotation";
   const bool IsNarrow = Turn.Width < promotedWidth(*Turn.Primary, AST);
-  bool SharesHalf = false;
+  bool SharesHalf = false, MayRunOnHost = false;
   for (const BinaryOperator *Half : {Turn.Primary, Turn.Complement}) {
     if (isWrapped(*Half, Turn.Width, AST))
       continue;
     const WrittenShift Shift = Shifts.find(*Half, Function);
     if (std::string Obstacle = obstacleToEditing(Shift); !Obstacle.empty())
       return Repair::none(std::move(Obstacle));
+    MayRunOnHost |= Shift.RunsOnHost || Shift.HasUnseenCallers;
     for (const ShiftCopy &Copy : Shift.Copies) {
       const Rotation *Same = rotationOf(Copy);
       if (!Same && Shift.Macro && Copy.Function &&
@@ -152,6 +153,13 @@ Repair ShiftRepair::repairRotation(const Rotation &Turn,
     return Repair::none("the counts of the rotation are masked already");
   if (IsNarrow)
     Result.assume("a rotation of " + Twine(Turn.Width) + " bits is meant");
+  else if (!Turn.IsCertain)
+    Result.assume("a rotation is meant");
+  // Where counts wrap, both halves hold the whole value at a count of 0.
+  if (!Turn.JoinedByOr && isWrapped(*Turn.Complement, Turn.Width, AST))
+    Result.assume("a count of the width is meant to act as 0 does");
+  else if (!Turn.JoinedByOr && MayRunOnHost)
+    Result.assume("a count of 0 should keep the value on the host too");
   if (SharesHalf)
     Result.assume("the other uses of its halves expect a wrapped count too");
   return Result;
@@ -304,18 +312,16 @@ Repair ShiftRepair::keepGpuResult(const WrittenShift &Shift) {
   return Result;
 }
 
-Repair ShiftRepair::repair(const Trace &Log, const BadShift &Fault) {
-  const BinaryOperator &Operator = operatorOf(*Fault.Where);
+Repair ShiftRepair::choose(const WrittenShift &Shift, const Trace &Log,
+                           const BadShift &Fault) {
   const FunctionDecl &Function = *Fault.Where->At.Stack->Callee;
-  WrittenShift Shift = Shifts.find(Operator, Function);
-  Shift.RunsOnDevice |= Log.Root.hasAttr<CUDAGlobalAttr>();
   if (std::string Obstacle = obstacleToEditing(Shift); !Obstacle.empty())
     return Repair::none(std::move(Obstacle));
   for (const ShiftCopy &Copy : Shift.Copies)
     if (const Rotation *Turn = rotationOf(Copy); Turn && !Turn->SpansCalls)
       return repairRotation(*Turn, *Copy.Function);
   if (Shifts.callers().anyCaller(Function, [&](const FunctionDecl &Caller) {
-        return rotationOf({&Operator, &Caller});
+        return rotationOf({&Shift.Operator, &Caller});
       }))
     return Repair::none("it is half of a rotation whose other half is in "
                         "another function; mask both counts");
@@ -323,6 +329,16 @@ Repair ShiftRepair::repair(const Trace &Log, const BadShift &Fault) {
     return std::move(*Widened);
   return Shift.RunsOnHost && !Shift.RunsOnDevice ? keepHostResult(Shift)
                                                  : keepGpuResult(Shift);
+}
+
+Repair ShiftRepair::repair(const Trace &Log, const BadShift &Fault) {
+  WrittenShift Shift =
+      Shifts.find(operatorOf(*Fault.Where), *Fault.Where->At.Stack->Callee);
+  Shift.RunsOnDevice |= Log.Root.hasAttr<CUDAGlobalAttr>();
+  Repair Result = choose(Shift, Log, Fault);
+  if (Result.exists() && Shift.IsQuoted)
+    Result.assume("the string that a macro makes of it may change");
+  return Result;
 }
 
 } // namespace warptidy

@@ -15,14 +15,18 @@ class ShiftRepair {
 public:
   /// Helper functions are written near the top of a file; or, if
   /// \p HelperHeader is not empty, that header is included for them.
-  ShiftRepair(clang::ASTContext &AST, llvm::StringRef HelperHeader)
-      : AST(AST), HelperHeader(HelperHeader), Files(AST), Shifts(AST, Files) {}
+  ShiftRepair(clang::ASTContext &AST, CallGraph &Calls,
+              llvm::StringRef HelperHeader)
+      : AST(AST), HelperHeader(HelperHeader), Files(AST),
+        Shifts(AST, Files, Calls) {}
 
   /// Nothing, unless missing parentheses are the cause of \p Fault.
   std::optional<Repair> regroup(const BadShift &Fault);
   Repair repair(const Trace &Log, const BadShift &Fault);
 
 private:
+  Repair choose(const WrittenShift &Shift, const Trace &Log,
+                const BadShift &Fault);
   const Rotation *rotationOf(const ShiftCopy &Copy);
   std::string obstacleToEditing(const WrittenShift &Shift);
   Repair repairRotation(const Rotation &Turn,

@@ -1,6 +1,8 @@
 #include "rewriters/StatusRepair.h"
+#include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/host/StatusFlow.h"
+#include "rewriters/ShiftText.h"
 #include "rewriters/SourceEditor.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -13,10 +15,13 @@ StatusRepair::StatusRepair(ASTContext &AST, Preprocessor &Macros,
     : AST(AST), Files(AST), Failures(AST),
       Choice(AST, Macros, Files, std::move(Configured)) {
   forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
-    if (const auto *Call = dyn_cast<CallExpr>(&Next);
-        Call && In && In->isTemplateInstantiation())
+    const auto *Call = dyn_cast<CallExpr>(&Next);
+    if (Call && In && In->isTemplateInstantiation())
       ResultTypes[Call->getRParenLoc()].insert(
           Call->getType()->getAsEnumDecl());
+    if (Call && Call->getRParenLoc().isMacroID())
+      Copies[AST.getSourceManager().getSpellingLoc(Call->getRParenLoc())]
+          .emplace_back(Call, In);
   });
 }
 
@@ -95,9 +100,70 @@ std::string StatusRepair::obstacleToWrapping(const CallExpr &Call,
   return "";
 }
 
+static auto surround(CharSourceRange Range, std::string Before,
+                     std::string After) {
+  return [=](StringRef Macro) {
+    return std::vector{FixItHint::CreateInsertion(Range.getBegin(),
+                                                  Before + Macro.str() + "("),
+                       FixItHint::CreateInsertion(Range.getEnd(), ")" + After)};
+  };
+}
+
+/// The edit changes every use of the macro, so the check must suit them all.
+Repair StatusRepair::checkInDefinition(const CallExpr &Call,
+                                       const FunctionDecl &Function) {
+  const SourceManager &Sources = AST.getSourceManager();
+  const SourceLocation End = Sources.getSpellingLoc(Call.getRParenLoc());
+  const CharSourceRange Range = rangeBeside(Call, Call.getRParenLoc(), AST);
+  const Directive *Macro = Range.isValid() ? Files.directiveAt(End) : nullptr;
+  const Words Rest = Macro ? Macro->body().drop_while([&](StringRef Word) {
+    return Word.data() <= Sources.getCharacterData(End);
+  })
+                           : Words();
+  if (Rest.empty() || Rest.front() != ";")
+    return Repair::none("a macro holds it");
+  CheckSite Site{Range.getBegin(), Function};
+  // Another file may use the macro in a destructor.
+  Site.MustGoOn = isInSharedFile(End, Sources);
+  SourceEditor Editor(AST);
+  for (const auto &[Each, In] : Copies.lookup(End)) {
+    if (!In || mayRunOnDevice(*In) || !isStatusType(Each->getType()) ||
+        !Failures.whyTolerated(*Each).empty() ||
+        !isa_and_nonnull<CompoundStmt, IfStmt, ForStmt, WhileStmt, SwitchCase>(
+            Editor.parentOf(*wholeOf(*Each, Editor, *In), *In)))
+      return Repair::none("one use of the macro is no statement that drops a "
+                          "failure on the host");
+    addNames(Site, *Each);
+    Site.MustGoOn |= Failures.mustGoOn(*Each, *In);
+  }
+  return Choice.check(Site, surround(Range, "", ""));
+}
+
+/// The head of a loop or a branch takes no statement, so a lambda holds it.
+Repair StatusRepair::checkInHead(const CallExpr &Call, CharSourceRange Range,
+                                 const FunctionDecl &Function) {
+  const FileKind Kind =
+      kindOf(AST.getSourceManager().getFilename(Range.getBegin()));
+  if (!AST.getLangOpts().CPlusPlus11 ||
+      (Kind != FileKind::Cuda && Kind != FileKind::Cxx))
+    return Repair::none("it is not a statement of its own");
+  if (std::string Why = obstacleToWrapping(Call, Range); !Why.empty())
+    return Repair::none(std::move(Why));
+  CheckSite Site = siteOf(Call, Range.getBegin(), Function);
+  addNames(Site, Call);
+  return Choice.check(Site, surround(Range, "[&] { ", "; }()"));
+}
+
+static bool isInHead(const Stmt *Part, const Stmt *Parent) {
+  if (const auto *For = dyn_cast_or_null<ForStmt>(Parent))
+    return Part == For->getInit() || Part == For->getInc();
+  const auto *If = dyn_cast_or_null<IfStmt>(Parent);
+  return If && Part == If->getInit();
+}
+
 Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
                                const FunctionDecl &Function) {
-  if (std::string Why = Failures.whyTolerated(Call, Function); !Why.empty())
+  if (std::string Why = Failures.whyTolerated(Call); !Why.empty())
     return Repair::none(std::move(Why));
   if (calleeName(Call).ends_with("LastError") &&
       Failures.mayBePendingAt(Call, Function))
@@ -114,10 +180,16 @@ Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
       return Repair::none("it is not a statement of its own");
     Whole = wholeOf(*Store, Editor, Function);
   }
-  if (std::string Why = obstacleAt(*Whole, Editor, Function); !Why.empty())
-    return Repair::none(std::move(Why));
-
   const CharSourceRange Range = Editor.rangeOf(*Whole);
+  if (std::string Why = obstacleAt(*Whole, Editor, Function); !Why.empty()) {
+    if (Holder || mayRunOnDevice(Function))
+      return Repair::none(std::move(Why));
+    if (Range.isValid() && isInHead(Whole, Editor.parentOf(*Whole, Function)))
+      return checkInHead(Call, Range, Function);
+    return Call.getRParenLoc().isMacroID() ? checkInDefinition(Call, Function)
+                                           : Repair::none(std::move(Why));
+  }
+
   CheckSite Site = siteOf(Call, Range.getBegin(), Function);
   if (ResultTypes.lookup(Call.getRParenLoc()).size() <= 1)
     Site.Status =
@@ -222,7 +294,7 @@ Repair StatusRepair::checkInMacro(SourceLocation Definition) {
         (Call && isStatusType(Call->getType()) &&
          fateOf(*Call, Around).What != StatusFate::Dropped))
       Obstacle = "is no statement that drops a status on the host";
-    else if (Call && (!Failures.whyTolerated(*Call, *In).empty() ||
+    else if (Call && (!Failures.whyTolerated(*Call).empty() ||
                       Failures.mustGoOn(*Call, *In)))
       Obstacle = "must not stop the program";
   });

@@ -24,6 +24,12 @@ public:
   Repair checkInMacro(clang::SourceLocation Definition);
 
 private:
+  using Copy = std::pair<const clang::CallExpr *, const clang::FunctionDecl *>;
+
+  Repair checkInDefinition(const clang::CallExpr &Call,
+                           const clang::FunctionDecl &Function);
+  Repair checkInHead(const clang::CallExpr &Call, clang::CharSourceRange Range,
+                     const clang::FunctionDecl &Function);
   CheckSite siteOf(const clang::CallExpr &Call, clang::SourceLocation Loc,
                    const clang::FunctionDecl &Function);
   Words wordsOf(clang::CharSourceRange Range);
@@ -39,6 +45,8 @@ private:
   llvm::DenseMap<clang::SourceLocation,
                  llvm::SmallPtrSet<const clang::EnumDecl *, 1>>
       ResultTypes;
+  /// The calls that macros make, by where their closing parenthesis is spelled.
+  llvm::DenseMap<clang::SourceLocation, std::vector<Copy>> Copies;
 };
 
 } // namespace warptidy

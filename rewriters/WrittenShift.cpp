@@ -1,5 +1,6 @@
 #include "rewriters/WrittenShift.h"
 #include "analysis/Syntax.h"
+#include "analysis/convergence/CallGraph.h"
 #include "analysis/host/Functions.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -9,8 +10,8 @@ using namespace clang;
 
 namespace warptidy {
 
-WrittenShifts::WrittenShifts(ASTContext &AST, Outlines &Files)
-    : AST(AST), Files(Files), Callers(AST) {
+WrittenShifts::WrittenShifts(ASTContext &AST, Outlines &Files, CallGraph &Calls)
+    : AST(AST), Files(Files), Calls(Calls), Callers(AST) {
   forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
     if (const auto *Value = dyn_cast<Expr>(&Next);
         !Value || Value->isInstantiationDependent())
@@ -32,35 +33,110 @@ const char *WrittenShifts::keyOf(SourceLocation Operator) const {
   return AST.getSourceManager().getCharacterData(Operator);
 }
 
-bool WrittenShifts::isMentionedInOtherBuilds(StringRef Name,
-                                             ArrayRef<SourceLocation> Read) {
-  llvm::SmallPtrSet<const Directive *, 4> Taken;
-  for (const SourceLocation Loc : Read)
-    Taken.insert_range(
-        Files.conditionsAt(AST.getSourceManager().getExpansionLoc(Loc)));
-  return Files.anyMention(Name, [&](SourceLocation Use) {
-    return llvm::any_of(Files.conditionsAt(Use), [&](const Directive *Each) {
-      return !Taken.contains(Each);
-    });
+/// Where \p Tokens are spelled, and the names and parameters of the macros that
+/// brought them to their places.
+static llvm::DenseSet<SourceLocation> originsOf(ArrayRef<SourceLocation> Tokens,
+                                                const SourceManager &Sources) {
+  llvm::SmallSetVector<SourceLocation, 8> Steps(Tokens.begin(), Tokens.end());
+  llvm::DenseSet<SourceLocation> Origins;
+  for (size_t Index = 0; Index < Steps.size(); ++Index)
+    if (const SourceLocation Loc = Steps[Index]; Loc.isFileID()) {
+      Origins.insert(Loc);
+    } else {
+      Steps.insert(Sources.getImmediateSpellingLoc(Loc));
+      Steps.insert(Sources.getImmediateExpansionRange(Loc).getBegin());
+    }
+  return Origins;
+}
+
+bool WrittenShifts::hasUnreadUse(const Directive &Macro,
+                                 ArrayRef<SourceLocation> Read) {
+  const auto Origins = originsOf(Read, AST.getSourceManager());
+  return Files.anyMention(Macro.Operands[0], [&](SourceLocation Use) {
+    return !Origins.contains(Use);
   });
 }
 
-/// A header may lose its `__device__` when a host compiler reads it.
-bool WrittenShifts::isAlwaysForDevice(const FunctionDecl &Function) {
-  const auto *Mark = Function.getAttr<CUDADeviceAttr>();
-  if (!Mark || Mark->getLocation().isInvalid())
-    return true;
+/// A library's macro, such as assert, quotes only to report a failure.
+bool WrittenShifts::mayBeQuoted(ArrayRef<SourceLocation> Read) {
   const SourceManager &Sources = AST.getSourceManager();
-  const SourceLocation Loc = Sources.getExpansionLoc(Mark->getLocation());
+  llvm::SmallSetVector<StringRef, 8> Reached;
+  for (const SourceLocation Origin : originsOf(Read, Sources))
+    if (const Directive *Macro = Sources.isInSystemHeader(Origin)
+                                     ? nullptr
+                                     : Files.directiveAt(Origin))
+      Reached.insert(Macro->Operands[0]);
+  for (size_t Index = 0; Index < Reached.size(); ++Index)
+    for (const Directive *Macro : Files.definitionsOf(Reached[Index]))
+      Reached.insert_range(Macro->body());
+  return Reached.contains("#");
+}
+
+/// Another build may define the mark away, or add `__host__` to it.
+bool WrittenShifts::isAlwaysForDevice(const FunctionDecl &Function) {
+  const bool IsKernel = Function.hasAttr<CUDAGlobalAttr>();
+  const StringRef Keyword = IsKernel ? "__global__" : "__device__";
+  const SourceManager &Sources = AST.getSourceManager();
+  const SourceLocation Loc = Sources.getExpansionLoc(
+      IsKernel ? Function.getAttr<CUDAGlobalAttr>()->getLocation()
+               : Function.getAttr<CUDADeviceAttr>()->getLocation());
+  if (Loc.isInvalid())
+    return true;
   const StringRef Word = Lexer::getSourceText(
       CharSourceRange::getTokenRange(Loc), Sources, AST.getLangOpts());
-  return !isInSharedFile(Loc, Sources) ||
-         (llvm::all_of(Files.definitionsOf(Word),
-                       [](const Directive *Each) {
-                         return llvm::is_contained(Each->body(), "__device__");
-                       }) &&
-          Files.conditionsAt(Loc) ==
-              Files.conditionsAt(Sources.getFileLoc(Function.getLocation())));
+  return Files.definitionsOf(Keyword).empty() &&
+         llvm::all_of(Files.definitionsOf(Word),
+                      [&](const Directive *Each) {
+                        return llvm::is_contained(Each->body(), Keyword) &&
+                               !llvm::is_contained(Each->body(), "__host__");
+                      }) &&
+         Files.conditionsAt(Loc) ==
+             Files.conditionsAt(Sources.getFileLoc(Function.getLocation()));
+}
+
+/// A library's template finds a member, or a function by the type of an
+/// argument, under a name that its own text holds.
+static bool mayBeCalledByLibrary(const FunctionDecl &Function) {
+  if (!isa<CXXMethodDecl>(Function) &&
+      llvm::all_of(Function.parameters(), [](const ParmVarDecl *Each) {
+        return Each->getType()
+            .getNonReferenceType()
+            ->getPointeeOrArrayElementType()
+            ->isBuiltinType();
+      }))
+    return false;
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  const std::string Call = Function.getNameAsString() + "(";
+  for (unsigned Index = 1; Index < Sources.local_sloc_entry_size(); ++Index) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+    if (!Entry.isFile() ||
+        !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    const StringRef Text =
+        Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    for (size_t At = Text.find(Call, 1); At != StringRef::npos;
+         At = Text.find(Call, At + 1))
+      if (!isAsciiIdentifierContinue(Text[At - 1]))
+        return true;
+  }
+  // The text of a precompiled header is not at hand.
+  return Sources.loaded_sloc_entry_size() > 0;
+}
+
+bool WrittenShifts::seesAllCallers(const FunctionDecl &Function) {
+  // Host code links across files even where device code does not.
+  if (Calls.callersOf(Function) != warptidy::Callers::Seen ||
+      Callers.mayBeCalledFromOtherFiles(Function) ||
+      mayBeCalledByLibrary(Function))
+    return false;
+  SmallVector<SourceLocation> Read;
+  for (const Spot &Call : Calls.callsOf(Function))
+    Read.push_back(cast<CallExpr>(Call.Where)->getCallee()->getExprLoc());
+  return llvm::none_of(Read, [&](SourceLocation Name) {
+    const Directive *Macro =
+        Files.directiveAt(AST.getSourceManager().getSpellingLoc(Name));
+    return Macro && hasUnreadUse(*Macro, Read);
+  });
 }
 
 void WrittenShifts::addSides(WrittenShift &Shift, const FunctionDecl *Function,
@@ -74,20 +150,14 @@ void WrittenShifts::addSides(WrittenShift &Shift, const FunctionDecl *Function,
     return;
   if (isDeviceCode(*Function) && !hasWritten<CUDAHostAttr>(*Function)) {
     Shift.RunsOnDevice = true;
-    Shift.HasUnseenCallers |= !isAlwaysForDevice(*Function);
-    return;
+    if (isAlwaysForDevice(*Function))
+      return;
+    Shift.HasUnseenCallers |= Function->hasAttr<CUDAGlobalAttr>();
   }
   // An unmarked lambda runs on the side of the function around it.
   if (!isLambdaCallOperator(Function) || isDeviceCode(*Function)) {
-    const bool IsIndirect = Callers.isCalledIndirectly(*Function);
-    SmallVector<SourceLocation> Read{writtenAt(*Function)};
-    for (const FunctionUse &Use : Callers.usesOf(*Function))
-      if (Use.Call)
-        Read.push_back(Use.Call->getExprLoc());
-    Shift.RunsOnDevice |= IsIndirect;
-    Shift.HasUnseenCallers |=
-        IsIndirect || Callers.mayBeCalledFromOtherFiles(*Function) ||
-        isMentionedInOtherBuilds(Function->getNameAsString(), Read);
+    Shift.RunsOnDevice |= Callers.isCalledIndirectly(*Function);
+    Shift.HasUnseenCallers |= !seesAllCallers(*Function);
   }
   for (const FunctionUse &Use : Callers.usesOf(*Function))
     addSides(Shift, Use.In, Seen);
@@ -118,9 +188,9 @@ WrittenShift WrittenShifts::find(const BinaryOperator &Operator,
   SmallVector<SourceLocation> Read{Shift.Loc};
   for (const ShiftCopy &Copy : Shift.Copies)
     Read.push_back(Copy.Operator->getOperatorLoc());
-  Shift.HasUnseenCopies =
-      Shift.Macro && (isInSharedFile(Shift.Loc, Sources) ||
-                      isMentionedInOtherBuilds(Shift.Macro->Operands[0], Read));
+  Shift.HasUnseenCopies = Shift.Macro && (isInSharedFile(Shift.Loc, Sources) ||
+                                          hasUnreadUse(*Shift.Macro, Read));
+  Shift.IsQuoted = mayBeQuoted(Read);
 
   if (llvm::any_of(Files.conditionsAt(Shift.Loc), selectsDeviceSide)) {
     Shift.RunsOnDevice = true;

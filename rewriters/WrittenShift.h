@@ -9,6 +9,8 @@
 
 namespace warptidy {
 
+class CallGraph;
+
 struct ShiftCopy {
   const clang::BinaryOperator *Operator;
   /// Null outside any function.
@@ -31,12 +33,14 @@ struct WrittenShift {
   bool RunsOnHost = false, RunsOnDevice = false;
   /// Code out of sight may run it on either side.
   bool HasUnseenCallers = false;
+  /// A macro may turn its text into a string.
+  bool IsQuoted = false;
 };
 
 /// The shifts of one unit.
 class WrittenShifts {
 public:
-  WrittenShifts(clang::ASTContext &AST, Outlines &Files);
+  WrittenShifts(clang::ASTContext &AST, Outlines &Files, CallGraph &Calls);
 
   WrittenShift find(const clang::BinaryOperator &Operator,
                     const clang::FunctionDecl &Function);
@@ -44,15 +48,18 @@ public:
 
 private:
   const char *keyOf(clang::SourceLocation Operator) const;
-  /// Whether \p Name is used in a branch that holds none of the places \p Read.
-  bool isMentionedInOtherBuilds(llvm::StringRef Name,
-                                llvm::ArrayRef<clang::SourceLocation> Read);
+  /// Whether some use of \p Macro leads to none of the tokens \p Read.
+  bool hasUnreadUse(const Directive &Macro,
+                    llvm::ArrayRef<clang::SourceLocation> Read);
+  bool mayBeQuoted(llvm::ArrayRef<clang::SourceLocation> Read);
+  bool seesAllCallers(const clang::FunctionDecl &Function);
   bool isAlwaysForDevice(const clang::FunctionDecl &Function);
   void addSides(WrittenShift &Shift, const clang::FunctionDecl *Function,
                 llvm::DenseSet<const clang::FunctionDecl *> &Seen);
 
   const clang::ASTContext &AST;
   Outlines &Files;
+  CallGraph &Calls;
   CallerMap Callers;
   llvm::DenseMap<const char *, std::vector<ShiftCopy>> Copies;
   llvm::DenseSet<const char *> OfOtherTypes;

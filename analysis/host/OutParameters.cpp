@@ -1,15 +1,14 @@
 #include "analysis/host/OutParameters.h"
 #include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
 #include "analysis/host/StatusFlow.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
 
 namespace warptidy {
-
-using Step = HostFunction::Step;
-static constexpr unsigned MaxDepth = 3;
 
 const Stmt *outermostCarrier(const Stmt *Value, HostFunction &Body) {
   while (isa_and_nonnull<ParenExpr, CastExpr, FullExpr>(Body.parent(Value)))
@@ -41,37 +40,20 @@ const IfStmt *branchOn(const Stmt *Test, HostFunction &Body) {
   return dyn_cast_or_null<IfStmt>(Test);
 }
 
-/// The variable or member that \p Place is, or is an element of.
-static const Decl *declarationOf(const Expr &Place) {
+/// The variable or member that \p Place is, lies in or is reached through.
+static const Decl *holderOf(const Expr &Place) {
   const Expr *Bare = Place.IgnoreParenCasts();
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Bare))
-    return declarationOf(*Element->getBase());
-  return Bare->getReferencedDeclOfCallee();
-}
-
-/// Whether \p Code may name \p Place, or a member of it.
-static bool names(const Stmt &Code, const Expr &Place) {
-  if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator>(Code))
-    return false;
-  const auto &Value = cast<Expr>(Code);
-  if (const auto *Member = dyn_cast<MemberExpr>(&Code);
-      Member && Place.getType()->isRecordType())
-    return names(*Member->getBase()->IgnoreParenImpCasts(), Place);
-  return Value.isGLValue() && declarationOf(Place) &&
-         declarationOf(Value) == declarationOf(Place) &&
-         ASTContext::hasSameUnqualifiedType(Value.getType(), Place.getType());
-}
-
-/// What a function is to set through \p Argument.
-static const Expr *placeBehind(const Expr &Argument) {
-  const Expr *Bare = Argument.IgnoreParenCasts();
-  if (const auto *Address = dyn_cast<UnaryOperator>(Bare))
-    return Address->getOpcode() == UO_AddrOf
-               ? Address->getSubExpr()->IgnoreParens()
-               : nullptr;
-  return Argument.isGLValue() && !Argument.getType().isConstQualified()
-             ? Bare
-             : nullptr;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Bare))
+    return Name->getDecl()->getCanonicalDecl();
+  if (const auto *Member = dyn_cast<MemberExpr>(Bare);
+      Member && !isa<FunctionDecl>(Member->getMemberDecl()))
+    return Member->getMemberDecl()->getCanonicalDecl();
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Bare))
+    return holderOf(*Operator->getArg(0));
+  const auto *First = Bare->children().empty()
+                          ? nullptr
+                          : dyn_cast_or_null<Expr>(*Bare->child_begin());
+  return First ? holderOf(*First) : nullptr;
 }
 
 /// Whether \p Place holds a known value if the call that is to set it fails.
@@ -84,7 +66,8 @@ static bool isPreset(const Expr &Place, HostFunction &Body) {
     return true;
   return llvm::any_of(Body.statements(), [&](const Stmt *Next) {
     if (const auto *Store = dyn_cast<BinaryOperator>(Next))
-      return Store->getOpcode() == BO_Assign && names(*Store->getLHS(), Place);
+      return Store->getOpcode() == BO_Assign &&
+             holderOf(*Store->getLHS()) == Variable;
     const auto *Fill = dyn_cast<CallExpr>(Next);
     return Fill && calleeName(*Fill) == "memset" &&
            anyPart(Fill, [&](const Stmt &Part) {
@@ -94,10 +77,8 @@ static bool isPreset(const Expr &Place, HostFunction &Body) {
 }
 
 /// `if (p) { cudaFree(p); p = nullptr; }` handles no failure.
-static bool guardsRelease(const Stmt *Test, const Expr &Place,
-                          HostFunction &Body) {
-  const IfStmt *Branch = branchOn(Test, Body);
-  if (!Branch || Branch->getElse())
+static bool guardsRelease(const IfStmt *Branch) {
+  if (Branch->getElse())
     return false;
   const auto Releases = [](const Stmt *Code) {
     return anyPart(Code, [](const Stmt &Part) {
@@ -110,7 +91,9 @@ static bool guardsRelease(const Stmt *Test, const Expr &Place,
          (!Block || llvm::all_of(Block->body(), [&](const Stmt *Each) {
            const auto *Store = dyn_cast<BinaryOperator>(Each);
            return Releases(Each) || isa<NullStmt>(Each) ||
-                  (Store && names(*Store->getLHS(), Place));
+                  (Store && Store->getOpcode() == BO_Assign &&
+                   !anyPart(Store->getRHS(),
+                            llvm::IsaPred<CallExpr, CXXNewExpr, DeclRefExpr>));
          }));
 }
 
@@ -119,127 +102,171 @@ static bool countsDevices(const CallExpr &Call) {
                             calleeName(Call));
 }
 
-bool OutParameters::isTestedAnywhere(const Expr &Place, const Stmt &Start) {
-  return llvm::any_of(Bodies.functions(), [&](const FunctionDecl *Function) {
-    HostFunction &Body = Bodies.of(*Function);
-    return llvm::any_of(Body.statements(), [&](const Stmt *Use) {
-      const Stmt *Test = names(*Use, Place) ? testOf(*Use, Body) : nullptr;
-      // The `if (!p)` of an allocation on first use handles no failure.
-      return Test && !guardsRelease(Test, Place, Body) &&
-             !anyPart(branchOn(Test, Body),
-                      [&](const Stmt &Part) { return &Part == &Start; });
-    });
-  });
-}
-
-bool OutParameters::isResultTested(const FunctionDecl &Function,
-                                   unsigned Depth) {
-  return llvm::any_of(Callers.usesOf(Function), [&](const FunctionUse &Use) {
-    if (!Use.In || !Use.Call)
+/// Nor does the `if (!p)` of an allocation on first use, outside any loop.
+static bool guardsFirstUse(const IfStmt *Branch, const CallExpr &Setter,
+                           HostFunction &Body) {
+  for (const Stmt *Outer = Branch; Outer; Outer = Body.parent(Outer))
+    if (conditionOfLoop(*Outer))
       return false;
-    HostFunction &Body = Bodies.of(*Use.In);
-    const Stmt *Value = outermostCarrier(Use.Call, Body);
-    const Stmt *Whole = Body.parent(Value);
-    if (testOf(*Use.Call, Body))
-      return true;
-    if (isa_and_nonnull<ReturnStmt>(Whole))
-      return Depth < MaxDepth && isResultTested(*Use.In, Depth + 1);
-    if (const auto *Store = dyn_cast_or_null<BinaryOperator>(Whole))
-      return testOf(*Store, Body) ||
-             isOutcomeTested(*Store, *Store->getLHS(), *Use.In, Depth + 1);
-    const auto Read = llvm::find_if(Body.statements(), [&](const Stmt *Next) {
-      return isa<DeclRefExpr>(Next) && variableOf(Next) &&
-             variableOf(Next)->getInit() == Value;
-    });
-    return Read != Body.statements().end() &&
-           isOutcomeTested(*Use.Call, *cast<Expr>(*Read), *Use.In, Depth + 1);
-  });
+  return anyPart(Branch->getThen(),
+                 [&](const Stmt &Part) { return &Part == &Setter; });
 }
 
-bool OutParameters::isOutcomeTested(const Stmt &Start, const Expr &Place,
-                                    const FunctionDecl &Function,
-                                    unsigned Depth) {
-  if (Depth > MaxDepth)
-    return false;
-  HostFunction &Body = Bodies.of(Function);
-  bool IsUsed = false;
-  const auto Visit = [&](const Stmt *Use) {
-    if (!names(*Use, Place))
-      return Step::Continue;
-    if (const Stmt *Test = testOf(*Use, Body))
-      return guardsRelease(Test, Place, Body) ? Step::Continue : Step::Found;
-    const Stmt *Whole = Body.parent(outermostCarrier(Use, Body));
-    if (isa_and_nonnull<ReturnStmt>(Whole) && isResultTested(Function, Depth))
-      return Step::Found;
-    // A pointer that CUDA is given untested was taken to be good.
-    const auto *Call = dyn_cast_or_null<CallExpr>(Whole);
-    if (!Call || !Place.getType()->isPointerType() ||
-        !(isa<CUDAKernelCallExpr>(Call) || isStatusType(Call->getType())))
-      return Step::Continue;
-    IsUsed = true;
-    return Step::EndPath;
-  };
-  if (Body.searchAfter(&Start, Visit).value_or(true))
+OutParameters::OutParameters(const CallerMap &Callers, FunctionBodies &Bodies)
+    : Callers(Callers), Bodies(Bodies) {
+  for (const FunctionDecl *Function : Bodies.functions())
+    if (!isDeviceCode(*Function) || hasWritten<CUDAHostAttr>(*Function))
+      for (const Stmt *Next : Bodies.of(*Function).statements())
+        if (isa<DeclRefExpr, MemberExpr>(Next))
+          Uses[holderOf(*cast<Expr>(Next))].emplace_back(cast<Expr>(Next),
+                                                         Function);
+}
+
+bool OutParameters::isTested(const Decl *Holder) {
+  if (!Holder)
     return true;
-  const auto *Variable = dyn_cast_or_null<VarDecl>(declarationOf(Place));
-  if (IsUsed || (Variable && Variable->isLocalVarDecl()))
-    return false;
-  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
-  if (!Parameter)
-    return isTestedAnywhere(Place, Start);
-  return isTestedByCallers(*Parameter, Function, Depth);
+  const auto Found = Uses.find(Holder);
+  return Found != Uses.end() && Followed.insert(Holder).second &&
+         llvm::any_of(Found->second, [&](const Use &Each) {
+           return reachesTest(*Each.first, *Each.second);
+         });
 }
 
-bool OutParameters::isTestedByCallers(const ParmVarDecl &Parameter,
-                                      const FunctionDecl &Function,
-                                      unsigned Depth) {
-  const unsigned Index = Parameter.getFunctionScopeIndex();
-  return llvm::any_of(Callers.usesOf(Function), [&](const FunctionUse &Use) {
-    const auto *Call = dyn_cast_or_null<CallExpr>(Use.Call);
-    if (!Use.In || !Call)
-      return false;
-    const unsigned Position = Index + isa<CXXOperatorCallExpr>(Call);
+/// \p Target is a place that takes the value, or the address of one.
+bool OutParameters::isTargetTested(const Expr &Target, const FunctionDecl &In) {
+  if (!Followed.insert(&Target).second)
+    return false;
+  const Decl *Holder = holderOf(Target);
+  if (isTested(Holder))
+    return true;
+  // Through a reference or an address, it is also another variable's value.
+  const auto *Variable = dyn_cast<VarDecl>(Holder);
+  const QualType Type = Variable ? Variable->getType() : QualType();
+  if (!Variable ||
+      !(Type->isReferenceType() ||
+        (Type->isPointerType() &&
+         (!SetsPointer || Type->getPointeeType()->isPointerType()))))
+    return false;
+  const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
+  if (!Parameter)
+    return Variable->hasInit() && holderOf(*Variable->getInit()) &&
+           isTargetTested(*Variable->getInit(), In);
+  return llvm::any_of(Callers.usesOf(In), [&](const FunctionUse &Each) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(Each.Call);
+    if (!Each.In || !Call)
+      return !isLambdaCallOperator(&In);
+    const unsigned Position =
+        Parameter->getFunctionScopeIndex() +
+        (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(In));
     return Position < Call->getNumArgs() &&
-           isArgumentTested(*Call, *Call->getArg(Position), *Use.In, Depth + 1);
+           isTargetTested(*Call->getArg(Position), *Each.In);
   });
 }
 
-bool OutParameters::isArgumentTested(const CallExpr &Call, const Expr &Argument,
-                                     const FunctionDecl &Function,
-                                     unsigned Depth) {
-  HostFunction &Body = Bodies.of(Function);
-  // A failed allocation leaves null, and a failed count 0.
-  if (const Expr *Place = placeBehind(Argument))
-    return (Place->getType()->isPointerType() || isPreset(*Place, Body) ||
-            countsDevices(Call)) &&
-           isOutcomeTested(Call, *Place, Function, Depth);
-
-  const VarDecl *Pointer = variableOf(Argument.IgnoreParenCasts());
-  if (!Pointer || !Pointer->getType()->isPointerType() || Depth > MaxDepth)
+/// Leaves out what \p Call returns.
+bool OutParameters::isTestedBy(const CallExpr &Call, const Stmt &Value) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee)
+    return true;
+  if (isInSystemHeader(*Callee)) {
+    // A container or a smart pointer keeps what it is given.
+    const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+    return Method && !Method->isStatic() && !Method->isConst() &&
+           Method->getOverloadedOperator() != OO_LessLess &&
+           isTested(holderOf(Call));
+  }
+  if (!Callee->getBody(Callee))
     return false;
-  for (const Stmt *Next : Body.statements())
-    if (const auto *Target = dyn_cast<UnaryOperator>(Next);
-        Target && Target->getOpcode() == UO_Deref &&
-        variableOf(Target->getSubExpr()) == Pointer)
-      return isOutcomeTested(Call, *Target, Function, Depth);
-  const auto *Parameter = dyn_cast<ParmVarDecl>(Pointer);
-  return Parameter && isTestedByCallers(*Parameter, Function, Depth);
+  const size_t Position =
+      llvm::find(Call.arguments(), &Value) - Call.arg_begin() -
+      (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Callee));
+  return Position >= Callee->getNumParams() ||
+         isTested(Callee->getParamDecl(Position));
+}
+
+bool OutParameters::reachesTest(const Stmt &Value, const FunctionDecl &In) {
+  HostFunction &Body = Bodies.of(In);
+  if (const Stmt *Test = testOf(Value, Body)) {
+    const IfStmt *Branch = branchOn(Test, Body);
+    return !Branch ||
+           !(guardsRelease(Branch) || guardsFirstUse(Branch, *Setter, Body));
+  }
+  const Stmt *Whole = Body.parent(&Value);
+  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Whole))
+    return llvm::any_of(Declarations->decls(), [&](const Decl *Each) {
+      const auto *Variable = dyn_cast<VarDecl>(Each);
+      return Variable && Variable->getInit() == &Value &&
+             (isa<DecompositionDecl>(Variable) || isTested(Variable));
+    });
+  if (isa_and_nonnull<ReturnStmt>(Whole))
+    return Followed.insert(&In).second &&
+           llvm::any_of(Callers.usesOf(In), [&](const FunctionUse &Each) {
+             return Each.In && Each.Call ? reachesTest(*Each.Call, *Each.In)
+                                         : !isLambdaCallOperator(&In);
+           });
+  const auto *Outer = dyn_cast_or_null<Expr>(Whole);
+  if (!Outer || isa<UnaryExprOrTypeTraitExpr, LambdaExpr>(Outer))
+    return false;
+  if (const auto *Store = dyn_cast<BinaryOperator>(Outer);
+      Store && Store->isAssignmentOp()) {
+    if (Store->getLHS() == &Value)
+      return false;
+    if (isTargetTested(*Store->getLHS(), In))
+      return true;
+  } else if (const auto *Call = dyn_cast<CallExpr>(Outer)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (isa<CUDAKernelCallExpr>(Call) ||
+        (isStatusType(Call->getType()) &&
+         (!Callee || isInSystemHeader(*Callee))))
+      return false;
+    if (isTestedBy(*Call, Value))
+      return true;
+    if (isStatusType(Call->getType()))
+      return false;
+  } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(Outer)) {
+    const CXXConstructorDecl &Constructor = *Construction->getConstructor();
+    if (Constructor.isUserProvided() && !isInSystemHeader(Constructor))
+      return true;
+  }
+  // What a pointer leads to is data, and a test of that is no check.
+  if (SetsPointer && Outer->isLValue() && Outer->getType()->isArithmeticType())
+    return false;
+  return reachesTest(*Outer, In);
 }
 
 bool OutParameters::revealFailure(const CallExpr &Call,
                                   const FunctionDecl &Function) {
-  // What a copy or a computation writes is data, and a test of it is no check.
+  // The same goes for what a copy or a computation writes.
   static const llvm::Regex YieldsData(
-      "Memcpy|Memset|Elapsed|[GS]et(Vector|Matrix)|"
+      "Memcpy|Memset|[GS]et(Vector|Matrix)|"
       "^cublasI?[SDCZsdcz](dot|nrm2|asum|amax|amin)");
-  if (releasesResource(Call) || YieldsData.match(calleeName(Call)))
+  const std::string Name = calleeName(Call);
+  if (isa<CUDAKernelCallExpr>(Call) || releasesResource(Call) ||
+      YieldsData.match(Name))
     return false;
+  Setter = &Call;
   return llvm::any_of(Call.arguments(), [&](const Expr *Argument) {
+    const Expr *Bare = Argument->IgnoreParenCasts();
+    const auto *Address = dyn_cast<UnaryOperator>(Bare);
+    const Expr *Place = Address && Address->getOpcode() == UO_AddrOf
+                            ? Address->getSubExpr()
+                        : Argument->isGLValue() ? Bare
+                                                : nullptr;
+    const QualType Set = Argument->isGLValue()
+                             ? Argument->getType()
+                             : Argument->getType()->getPointeeType();
+    if (Set.isNull() || Set.isConstQualified() || !holderOf(*Bare))
+      return false;
+    // A failed allocation leaves null, and a failed count 0.
+    SetsPointer = (Place ? Place->getType() : Set)->isPointerType();
+    const bool IsPreset = Place && isPreset(*Place, Bodies.of(Function));
+    if (!SetsPointer && !IsPreset && !countsDevices(Call) &&
+        (Place || !Set->isArithmeticType() || !StringRef(Name).contains("Get")))
+      return false;
     // A function that hands out a preset count is a probe, whoever tests it.
-    const Expr *Place = placeBehind(*Argument);
-    return (countsDevices(Call) && !Function.isMain() && Place &&
-            isPreset(*Place, Bodies.of(Function))) ||
-           isArgumentTested(Call, *Argument, Function, 0);
+    Followed.clear();
+    return (countsDevices(Call) && !Function.isMain() && IsPreset) ||
+           isTargetTested(*Bare, Function);
   });
 }
 

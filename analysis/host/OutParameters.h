@@ -1,4 +1,4 @@
-// Whether a program learns of a failure from what a call was to set, and not
+// Whether a program may learn of a failure from what a call was to set, and not
 // from its status: it retries until a pointer is not null, or falls back when
 // a count stays 0.
 
@@ -19,26 +19,29 @@ const clang::IfStmt *branchOn(const clang::Stmt *Test, HostFunction &Body);
 
 class OutParameters {
 public:
-  OutParameters(const CallerMap &Callers, FunctionBodies &Bodies)
-      : Callers(Callers), Bodies(Bodies) {}
+  OutParameters(const CallerMap &Callers, FunctionBodies &Bodies);
 
-  /// Whether \p Function, or a caller, tests something that \p Call sets.
+  /// Whether something that \p Call sets may reach a test, anywhere in the
+  /// unit.
   bool revealFailure(const clang::CallExpr &Call,
                      const clang::FunctionDecl &Function);
 
 private:
-  bool isArgumentTested(const clang::CallExpr &Call,
-                        const clang::Expr &Argument,
-                        const clang::FunctionDecl &Function, unsigned Depth);
-  bool isOutcomeTested(const clang::Stmt &Start, const clang::Expr &Place,
-                       const clang::FunctionDecl &Function, unsigned Depth);
-  bool isTestedByCallers(const clang::ParmVarDecl &Parameter,
-                         const clang::FunctionDecl &Function, unsigned Depth);
-  bool isResultTested(const clang::FunctionDecl &Function, unsigned Depth);
-  bool isTestedAnywhere(const clang::Expr &Place, const clang::Stmt &Start);
+  using Use = std::pair<const clang::Expr *, const clang::FunctionDecl *>;
+
+  bool isTargetTested(const clang::Expr &Target, const clang::FunctionDecl &In);
+  bool isTested(const clang::Decl *Holder);
+  bool reachesTest(const clang::Stmt &Value, const clang::FunctionDecl &In);
+  bool isTestedBy(const clang::CallExpr &Call, const clang::Stmt &Value);
 
   const CallerMap &Callers;
   FunctionBodies &Bodies;
+  /// Where each variable and member is named.
+  llvm::DenseMap<const clang::Decl *, std::vector<Use>> Uses;
+  /// These three are for one question.
+  const clang::CallExpr *Setter = nullptr;
+  bool SetsPointer = false;
+  llvm::DenseSet<const void *> Followed;
 };
 
 } // namespace warptidy

@@ -1,6 +1,7 @@
 #include "analysis/host/ToleratedFailures.h"
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
+#include "analysis/host/Fallbacks.h"
 #include "analysis/host/Functions.h"
 #include "analysis/host/StatusFlow.h"
 #include "clang/AST/ASTLambda.h"
@@ -50,14 +51,10 @@ static StringRef harmlessAnswerOf(const CallExpr &Call, unsigned Depth = 0) {
 ToleratedFailures::ToleratedFailures(ASTContext &AST)
     : Callers(AST), Bodies(AST), Outputs(Callers, Bodies) {}
 
-std::string ToleratedFailures::whyTolerated(const CallExpr &Call,
-                                            const FunctionDecl &Function) {
+std::string ToleratedFailures::whyTolerated(const CallExpr &Call) {
   if (const StringRef Answer = harmlessAnswerOf(Call); !Answer.empty())
     return "its status may only say that " + Answer.str() +
            ", which is no failure";
-  if (Outputs.revealFailure(Call, Function))
-    return "the program tests what the call sets, and a check would stop it "
-           "before it can handle a failure that way";
   return "";
 }
 
@@ -71,7 +68,10 @@ bool ToleratedFailures::mustGoOn(const CallExpr &Call,
                                  const FunctionDecl &Function) {
   static const llvm::Regex Hint(
       "^cu.*(Profiler|Prefetch|Advise|Set(Cache|SharedMem)Config)");
-  if (Hint.match(calleeName(Call)) || runsAtTeardown(Function))
+  if (Hint.match(calleeName(Call)) || runsAtTeardown(Function) ||
+      Outputs.revealFailure(Call, Function) ||
+      mayFallBack(Call, Function, Callers, Bodies) ||
+      mayHaveEmptyGrid(Call, Function, Callers, Bodies))
     return true;
   HostFunction &Body = Bodies.of(Function);
   for (const Stmt *Outer = &Call; Outer; Outer = Body.parent(Outer))
@@ -105,21 +105,6 @@ bool ToleratedFailures::mayThrowFrom(const FunctionDecl &Function) const {
   });
 }
 
-/// Whether \p Code ends the program, or hands the status on.
-static bool givesUp(const Stmt *Code, const FunctionDecl &Function,
-                    unsigned Depth = 0) {
-  return anyPart(Code, [&](const Stmt &Part) {
-    if (isa<ReturnStmt>(Part))
-      return Depth == 0 &&
-             (Function.isMain() || isStatusType(Function.getReturnType()));
-    const auto *Call = dyn_cast<CallExpr>(&Part);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    return Callee && (Callee->isNoReturn() ||
-                      (Depth < MaxDepth && !isInSystemHeader(*Callee) &&
-                       givesUp(Callee->getBody(), Function, Depth + 1)));
-  });
-}
-
 /// Whether each way in which the program looks at \p Status ends it.
 static bool isFatal(const Stmt &Status, HostFunction &Body) {
   const Stmt *Whole = Body.parent(outermostCarrier(&Status, Body));
@@ -144,8 +129,7 @@ bool ToleratedFailures::survivesFailure(const CallExpr &Call,
   if (Fate == StatusFate::CastToVoid)
     return true;
   if (Fate != StatusFate::Read)
-    return mayReturnFailure(Call) &&
-           (!whyTolerated(Call, Function).empty() || mustGoOn(Call, Function));
+    return mayReturnFailure(Call) && mustGoOn(Call, Function);
 
   const Stmt *Value = outermostCarrier(&Call, Body);
   const auto *Store = dyn_cast_or_null<BinaryOperator>(Body.parent(Value));

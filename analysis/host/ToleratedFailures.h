@@ -16,10 +16,10 @@ public:
   explicit ToleratedFailures(clang::ASTContext &AST);
 
   /// Why a status of \p Call other than success need be no fault, or "".
-  std::string whyTolerated(const clang::CallExpr &Call,
-                           const clang::FunctionDecl &Function);
-  /// Whether the program must go on if \p Call fails: it is a hint, or part of
-  /// a clean-up that may run in a destructor or at exit.
+  static std::string whyTolerated(const clang::CallExpr &Call);
+  /// Whether the program must go on if \p Call fails: it may handle the
+  /// failure, or the call is a hint, or part of a clean-up in a destructor or
+  /// at exit.
   bool mustGoOn(const clang::CallExpr &Call,
                 const clang::FunctionDecl &Function);
   /// Whether an exception can leave \p Function as it leaves any other.

@@ -37,11 +37,23 @@ struct Half {
   /// The call whose body holds it; null in the function itself.
   const CallExpr *Within;
   std::optional<BinaryOperatorKind> JoinedBy = std::nullopt;
+  bool IsCertain = true;
 };
 
 struct Term {
   Linear Number;
   std::vector<Half> Halves = {};
+
+  /// Notes that this may be \p Other, or be made of it.
+  void mayHold(const Term &Other) {
+    for (Half Each : Other.Halves) {
+      Each.IsCertain = false;
+      if (llvm::none_of(Halves, [&](const Half &Held) {
+            return Held.Shift == Each.Shift && Held.Within == Each.Within;
+          }))
+        Halves.push_back(std::move(Each));
+    }
+  }
 };
 
 /// Value numbering over a function's body, so that a rotation is seen through
@@ -139,7 +151,8 @@ private:
     const bool InOrder = Rank(A) <= Rank(B);
     if (!IsRehearsal && !(A.Within && A.Within == B.Within))
       Found.push_back({(InOrder ? A : B).Shift, (InOrder ? B : A).Shift, Width,
-                       A.JoinedBy == BO_Or, A.Within != B.Within});
+                       A.JoinedBy == BO_Or, A.Within != B.Within,
+                       A.IsCertain && B.IsCertain});
   }
 
   std::vector<Half> join(BinaryOperatorKind Kind, const Term &Left,
@@ -239,11 +252,25 @@ private:
 
   /// Keeps what is the same in \p Other, where two paths meet.
   void meet(const Store &Other) {
-    std::erase_if(Cells, [&](const auto &Entry) {
-      const auto Same = Other.find(Entry.first);
-      return Same == Other.end() ||
-             Same->second.Content.Number != Entry.second.Content.Number;
-    });
+    for (auto &[Address, Held] : Cells) {
+      const auto Same = Other.find(Address);
+      if (Same != Other.end() &&
+          Same->second.Content.Number == Held.Content.Number)
+        continue;
+      Term Either{fresh()};
+      Either.mayHold(Held.Content);
+      if (Same != Other.end())
+        Either.mayHold(Same->second.Content);
+      Held = {std::move(Either), Held.IsPrivate};
+    }
+  }
+
+  /// What \p Part stands for, or the content of the place that it names.
+  Term contentOf(const Stmt *Part, const Term &Result) const {
+    const auto *Value = dyn_cast_or_null<Expr>(Part);
+    const auto Held =
+        Value && Value->isLValue() ? Cells.find(Result.Number) : Cells.end();
+    return Held == Cells.end() ? Result : Held->second.Content;
   }
 
   std::optional<Linear> constantOf(const Expr &Value) const {
@@ -269,8 +296,11 @@ private:
   Term evaluateCast(const CastExpr &Cast) {
     const Expr &From = *Cast.getSubExpr();
     Term Inner = evaluate(&From);
-    if (Cast.getCastKind() == CK_LValueToRValue)
-      return load(From, Inner.Number);
+    if (Cast.getCastKind() == CK_LValueToRValue) {
+      Term Loaded = load(From, Inner.Number);
+      Loaded.mayHold(Inner);
+      return Loaded;
+    }
     if (Cast.getCastKind() != CK_IntegralCast || Inner.Number.isConstant() ||
         AST.getTypeSize(Cast.getType()) >= AST.getTypeSize(From.getType()))
       return Inner;
@@ -317,14 +347,19 @@ private:
 
   Term evaluateBranches(const Stmt &Choice) {
     std::vector<Linear> Parts;
+    Term Result;
     for (const Stmt *Part : Choice.children()) {
       const Store Before = Cells;
-      Parts.push_back(evaluate(Part).Number);
+      const Term Arm = evaluate(Part);
+      Parts.push_back(Arm.Number);
       // The first part always runs.
-      if (Parts.size() > 1)
+      if (Parts.size() > 1) {
+        Result.mayHold(contentOf(Part, Arm));
         meet(Before);
+      }
     }
-    return {apply(Choice.getStmtClass(), std::move(Parts))};
+    Result.Number = apply(Choice.getStmtClass(), std::move(Parts));
+    return Result;
   }
 
   /// Follows a call of a function that is one `return`, as a compiler would.
@@ -357,18 +392,49 @@ private:
     return evaluate(Return->getRetValue());
   }
 
+  /// Runs any other helper on the side, for the halves that it may return.
+  Term mayReturn(const CallExpr &Call, ArrayRef<Term> Parts) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    if (!Callee || !Callee->getBody(Callee) || Depth == MaxDepth ||
+        !Callee->getReturnType().getNonReferenceType()->isIntegerType() ||
+        Call.getNumArgs() < Callee->getNumParams())
+      return {};
+    const llvm::SaveAndRestore Memory(Cells);
+    const llvm::SaveAndRestore Count(Stores);
+    const llvm::SaveAndRestore Frame(Inlined, Inlined ? Inlined : &Call);
+    const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    const llvm::SaveAndRestore Outer(Returned, Term());
+    for (const auto [Parameter, Argument] : llvm::zip(
+             Callee->parameters(), Parts.take_back(Callee->getNumParams()))) {
+      Term Passed{Argument.Number};
+      Passed.mayHold(Argument);
+      store(Parameter, placeOf(Parameter), std::move(Passed));
+    }
+    evaluate(Callee->getBody());
+    return Returned;
+  }
+
   Term evaluateCall(const Stmt &Call) {
-    if (const auto *Direct = dyn_cast<CallExpr>(&Call))
+    const auto *Direct = dyn_cast<CallExpr>(&Call);
+    if (Direct)
       if (std::optional<Term> Result = evaluateInline(*Direct))
         return std::move(*Result);
-    std::vector<Linear> Parts = evaluateParts(Call);
+    std::vector<Linear> Parts;
+    std::vector<Term> Contents;
+    for (const Stmt *Part : Call.children()) {
+      const Term Next = evaluate(Part);
+      Parts.push_back(Next.Number);
+      Contents.push_back(contentOf(Part, Next));
+    }
+    Term Result = Direct ? mayReturn(*Direct, Contents) : Term();
     if (Footprint(Call).writes()) {
       std::erase_if(Cells,
                     [](const auto &Entry) { return !Entry.second.IsPrivate; });
       ++Stores;
     }
     Parts.push_back({{}, Stores});
-    return {apply(Call.getStmtClass(), std::move(Parts))};
+    Result.Number = apply(Call.getStmtClass(), std::move(Parts));
+    return Result;
   }
 
   Term evaluate(const Stmt *Code) {
@@ -407,6 +473,9 @@ private:
       for (const Decl *Declared : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Declared))
           store(Variable, placeOf(Variable), evaluate(Variable->getInit()));
+    } else if (const auto *Return = dyn_cast<ReturnStmt>(Code)) {
+      const Term Result = evaluate(Return->getRetValue());
+      Returned.mayHold(contentOf(Return->getRetValue(), Result));
     } else if (const auto *List = dyn_cast<InitListExpr>(Code);
                List && List->getNumInits() == 1) {
       return evaluate(List->getInit(0));
@@ -416,7 +485,11 @@ private:
     return {};
   }
 
+  static constexpr unsigned MaxDepth = 2;
+
   const ASTContext &AST;
+  unsigned Depth = 0;
+  Term Returned;
   uint64_t LastUnknown = 0, Stores = 0;
   std::map<std::pair<uint64_t, std::vector<Linear>>, Linear> Applied;
   /// The unknowns that equal a number modulo something.

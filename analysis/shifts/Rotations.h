@@ -22,6 +22,8 @@ struct Rotation {
   bool JoinedByOr;
   /// The halves are written in different functions.
   bool SpansCalls;
+  /// No half passes through a branch, or a call that is not followed exactly.
+  bool IsCertain;
   /// One half is kept in a variable that is also read for something else.
   bool SharesHalf = false;
 };

@@ -1,0 +1,211 @@
+#include "analysis/host/Fallbacks.h"
+#include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
+#include "analysis/host/OutParameters.h"
+#include "analysis/host/StatusFlow.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace warptidy {
+
+using Step = HostFunction::Step;
+static constexpr unsigned MaxDepth = 3;
+
+bool givesUp(const Stmt *Code, const FunctionDecl &Function, unsigned Depth) {
+  return anyPart(Code, [&](const Stmt &Part) {
+    if (isa<ReturnStmt>(Part))
+      return Depth == 0 &&
+             (Function.isMain() || isStatusType(Function.getReturnType()));
+    const auto *Call = dyn_cast<CallExpr>(&Part);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    return Callee && (Callee->isNoReturn() ||
+                      (Depth < MaxDepth && !isInSystemHeader(*Callee) &&
+                       givesUp(Callee->getBody(), Function, Depth + 1)));
+  });
+}
+
+/// Whether \p Loop makes a number of rounds that no outcome can change. A jump
+/// that a macro holds belongs to a check.
+static bool isCounted(const Stmt &Loop) {
+  if (const auto *Once = dyn_cast<DoStmt>(&Loop);
+      Once && Loop.getBeginLoc().isMacroID())
+    return isa<IntegerLiteral, CXXBoolLiteralExpr>(
+        Once->getCond()->IgnoreParenImpCasts());
+  if (anyPart(&Loop, [](const Stmt &Part) {
+        return isa<BreakStmt, ReturnStmt, GotoStmt>(Part) &&
+               Part.getBeginLoc().isFileID();
+      }))
+    return false;
+  const auto *For = dyn_cast<ForStmt>(&Loop);
+  if (!For)
+    return isa<CXXForRangeStmt>(Loop);
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
+  const VarDecl *Counter =
+      Test && Test->isComparisonOp()
+          ? variableOf(Test->getLHS()->IgnoreParenImpCasts())
+          : nullptr;
+  return Counter && anyPart(For->getInc(), [&](const Stmt &Part) {
+           return variableOf(&Part) == Counter;
+         });
+}
+
+static bool mayBeRetried(const Stmt &Start, HostFunction &Body) {
+  for (const Stmt *Outer = &Start; Outer; Outer = Body.parent(Outer))
+    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Outer) &&
+        !isCounted(*Outer))
+      return true;
+  return false;
+}
+
+static bool onlyReports(const Stmt *Code) {
+  if (isa<CompoundStmt>(Code))
+    return llvm::all_of(Code->children(), onlyReports);
+  const auto *Value = dyn_cast<Expr>(Code);
+  const auto *Call =
+      Value ? dyn_cast<CallExpr>(Value->IgnoreImplicit()) : nullptr;
+  return Call && llvm::is_contained(
+                     {"printf", "fprintf", "puts", "fputs", "operator<<"},
+                     calleeName(*Call));
+}
+
+/// Whether \p Code is a status that picks a way on, or calls a helper with one.
+static bool steersByStatus(const Stmt &Code, HostFunction &Body,
+                           FunctionBodies &Bodies, unsigned Depth = 0) {
+  if (const FunctionDecl *Helper = calleeOf(Code);
+      Helper && Depth < MaxDepth && !isInSystemHeader(*Helper) &&
+      !isDeviceCode(*Helper) && Helper->getBody(Helper)) {
+    HostFunction &Inner = Bodies.of(*Helper);
+    if (llvm::any_of(Inner.statements(), [&](const Stmt *Next) {
+          return steersByStatus(*Next, Inner, Bodies, Depth + 1);
+        }))
+      return true;
+  }
+  const auto *Value = dyn_cast<Expr>(&Code);
+  if (!Value || !(isa<CallExpr, BinaryOperator>(Value) || variableOf(Value)) ||
+      !isStatusType(Value->getType()))
+    return false;
+  const Stmt *Test = testOf(Code, Body);
+  const Stmt *Whole = Test;
+  while (Whole && isa_and_nonnull<Expr>(Body.parent(Whole)))
+    Whole = Body.parent(Whole);
+  const IfStmt *Branch = branchOn(Test, Body);
+  // A test that a macro makes is a check.
+  if (!Test || (Branch ? Branch : Whole)->getBeginLoc().isMacroID())
+    return false;
+  // So is a helper that is handed the status, and gives no answer.
+  if (isa_and_nonnull<ParmVarDecl>(variableOf(Value)) &&
+      !Body.decl().getReturnType()->isBooleanType())
+    return false;
+  const auto *Comparison = dyn_cast<BinaryOperator>(Test);
+  return !Branch || Branch->getElse() || isa<UnaryOperator>(Test) ||
+         (Comparison && Comparison->getOpcode() != BO_NE) ||
+         !(givesUp(Branch->getThen(), Body.decl()) ||
+           onlyReports(Branch->getThen()) ||
+           anyPart(Branch->getThen(), llvm::IsaPred<CXXThrowExpr>));
+}
+
+/// Whether \p Later may find out that \p Call has failed, or make up for it.
+static bool followsUp(const Stmt &Later, const CallExpr &Call,
+                      HostFunction &Body) {
+  const auto *Other = dyn_cast<CallExpr>(&Later);
+  if (!Other || Other == &Call)
+    return false;
+  if (!isa<CUDAKernelCallExpr>(Call))
+    return calleeName(*Other) == "cudaGetDevice" &&
+           calleeName(Call) == "cudaSetDevice";
+  if (calleeName(*Other) == calleeName(Call))
+    for (const Stmt *Outer = Other; Outer; Outer = Body.parent(Outer))
+      if (isa<IfStmt>(Outer))
+        return !anyPart(Outer,
+                        [&](const Stmt &Part) { return &Part == &Call; });
+  return false;
+}
+
+bool mayFallBack(const CallExpr &Call, const FunctionDecl &Function,
+                 const CallerMap &Callers, FunctionBodies &Bodies) {
+  const auto RecoversAfter = [&](const Stmt &Start, const FunctionDecl &In) {
+    HostFunction &Body = Bodies.of(In);
+    return mayBeRetried(Start, Body) ||
+           Body.searchAfter(&Start,
+                            [&](const Stmt *Next) {
+                              return followsUp(*Next, Call, Body) ||
+                                             steersByStatus(*Next, Body, Bodies)
+                                         ? Step::Found
+                                         : Step::Continue;
+                            })
+               .value_or(false);
+  };
+  return RecoversAfter(Call, Function) ||
+         Callers.anyCaller(Function, [&](const FunctionDecl &Each) {
+           return llvm::any_of(
+               Callers.usesOf(Each), [&](const FunctionUse &Use) {
+                 return Use.In && Use.Call &&
+                        (Use.In == &Each || RecoversAfter(*Use.Call, *Use.In));
+               });
+         });
+}
+
+static bool isOnlyRead(const VarDecl &Variable, HostFunction &Body) {
+  return llvm::all_of(Body.statements(), [&](const Stmt *Use) {
+    if (!isa<DeclRefExpr>(Use) || variableOf(Use) != &Variable)
+      return true;
+    do
+      Use = Body.parent(Use);
+    while (isa_and_nonnull<ParenExpr, MemberExpr>(Use));
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Use);
+    return Variable.getType().isConstQualified() ||
+           (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
+                     Cast->getType().isConstQualified()));
+  });
+}
+
+/// Whether \p Code has the same value in every run.
+static bool isFixed(const Stmt &Code, const FunctionDecl &In,
+                    const CallerMap &Callers, FunctionBodies &Bodies,
+                    unsigned Depth) {
+  const auto IsFixed = [&](const Stmt *Part, const FunctionDecl *Where,
+                           unsigned Steps = 1) {
+    return Part && Where &&
+           isFixed(*Part, *Where, Callers, Bodies, Depth + Steps);
+  };
+  const auto *Value = dyn_cast<Expr>(&Code);
+  if (!Value || Value->isInstantiationDependent() || Depth > 2 * MaxDepth)
+    return false;
+  if (Value->isIntegerConstantExpr(In.getASTContext()) ||
+      isa<CXXDefaultArgExpr>(Value))
+    return true;
+  if (const VarDecl *Variable =
+          isa<DeclRefExpr>(Value) ? variableOf(Value) : nullptr) {
+    if (Variable->hasLocalStorage() ? Variable->getType()->isReferenceType() ||
+                                          !isOnlyRead(*Variable, Bodies.of(In))
+                                    : !Variable->getType().isConstQualified())
+      return false;
+    const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
+    if (!Parameter)
+      return IsFixed(Variable->getInit(), &In);
+    return !In.isMain() && !Callers.mayBeCalledFromOtherFiles(In) &&
+           !Callers.isCalledIndirectly(In) &&
+           llvm::all_of(Callers.usesOf(In), [&](const FunctionUse &Use) {
+             const auto *Call = dyn_cast<CallExpr>(Use.Call);
+             const unsigned Position = Parameter->getFunctionScopeIndex();
+             return Call && Position < Call->getNumArgs() &&
+                    IsFixed(Call->getArg(Position), Use.In);
+           });
+  }
+  return !isa<CallExpr, CXXThisExpr, ArraySubscriptExpr>(Value) &&
+         !Value->getType()->isPointerType() &&
+         llvm::all_of(Value->children(),
+                      [&](const Stmt *Part) { return IsFixed(Part, &In, 0); });
+}
+
+bool mayHaveEmptyGrid(const CallExpr &Call, const FunctionDecl &Function,
+                      const CallerMap &Callers, FunctionBodies &Bodies) {
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
+  const CallExpr *Shape = Launch ? Launch->getConfig() : nullptr;
+  return Shape && Shape->getNumArgs() > 0 &&
+         !isFixed(*Shape->getArg(0), Function, Callers, Bodies, 0);
+}
+
+} // namespace warptidy
