@@ -128,7 +128,7 @@ Repair StatusRepair::checkInDefinition(const CallExpr &Call,
   SourceEditor Editor(AST);
   for (const auto &[Each, In] : Copies.lookup(End)) {
     if (!In || mayRunOnDevice(*In) || !isStatusType(Each->getType()) ||
-        !Failures.whyTolerated(*Each).empty() ||
+        !whyTolerated(*Each).empty() ||
         !isa_and_nonnull<CompoundStmt, IfStmt, ForStmt, WhileStmt, SwitchCase>(
             Editor.parentOf(*wholeOf(*Each, Editor, *In), *In)))
       return Repair::none("one use of the macro is no statement that drops a "
@@ -163,7 +163,7 @@ static bool isInHead(const Stmt *Part, const Stmt *Parent) {
 
 Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
                                const FunctionDecl &Function) {
-  if (std::string Why = Failures.whyTolerated(Call); !Why.empty())
+  if (std::string Why = whyTolerated(Call); !Why.empty())
     return Repair::none(std::move(Why));
   if (calleeName(Call).ends_with("LastError") &&
       Failures.mayBePendingAt(Call, Function))
@@ -265,7 +265,7 @@ Repair StatusRepair::checkInMacro(SourceLocation Definition) {
       Sources.getComposedLoc(Sources.getFileID(Definition),
                              Files.around(Definition).offsetOf(Body.front()));
 
-  // The edit changes every use, so each must bear a check that stops.
+  // The edit changes every use, so the check must suit them all.
   const auto IsArgument = [&](const Stmt *Code) {
     for (SourceLocation Loc = Code ? Code->getEndLoc() : SourceLocation();
          Sources.isMacroArgExpansion(Loc);
@@ -294,9 +294,10 @@ Repair StatusRepair::checkInMacro(SourceLocation Definition) {
         (Call && isStatusType(Call->getType()) &&
          fateOf(*Call, Around).What != StatusFate::Dropped))
       Obstacle = "is no statement that drops a status on the host";
-    else if (Call && (!Failures.whyTolerated(*Call).empty() ||
-                      Failures.mustGoOn(*Call, *In)))
-      Obstacle = "must not stop the program";
+    else if (Call && !whyTolerated(*Call).empty())
+      Obstacle = "has a status that need be no failure";
+    else if (Call)
+      Site->MustGoOn |= Failures.mustGoOn(*Call, *In);
   });
   if (!Site)
     return Repair::none("define the macro so that it checks in every build");

@@ -178,9 +178,11 @@ static bool isFixed(const Stmt &Code, const FunctionDecl &In,
     return true;
   if (const VarDecl *Variable =
           isa<DeclRefExpr>(Value) ? variableOf(Value) : nullptr) {
-    if (Variable->hasLocalStorage() ? Variable->getType()->isReferenceType() ||
-                                          !isOnlyRead(*Variable, Bodies.of(In))
-                                    : !Variable->getType().isConstQualified())
+    if (Variable->hasLocalStorage()
+            ? Variable->getDeclContext() != &In ||
+                  Variable->getType()->isReferenceType() ||
+                  !isOnlyRead(*Variable, Bodies.of(In))
+            : !Variable->getType().isConstQualified())
       return false;
     const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
     if (!Parameter)

@@ -29,7 +29,9 @@ const Stmt *testOf(const Stmt &Value, HostFunction &Body) {
   // C does not convert a condition.
   if (const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Whole))
     return Choice->getCond() == Carrier ? Whole : nullptr;
-  return isa_and_nonnull<IfStmt, WhileStmt, DoStmt, ForStmt, SwitchStmt>(Whole)
+  if (const auto *Branch = dyn_cast_or_null<IfStmt>(Whole))
+    return Branch->getCond() == Carrier ? Whole : nullptr;
+  return Whole && (isa<SwitchStmt>(Whole) || conditionOfLoop(*Whole) == Carrier)
              ? Whole
              : nullptr;
 }
@@ -97,7 +99,7 @@ static bool guardsRelease(const IfStmt *Branch) {
          }));
 }
 
-static bool countsDevices(const CallExpr &Call) {
+bool countsDevices(const CallExpr &Call) {
   return llvm::is_contained({"cudaGetDeviceCount", "cuDeviceGetCount"},
                             calleeName(Call));
 }

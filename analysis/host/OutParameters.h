@@ -17,6 +17,8 @@ const clang::Stmt *outermostCarrier(const clang::Stmt *Value,
 const clang::Stmt *testOf(const clang::Stmt &Value, HostFunction &Body);
 const clang::IfStmt *branchOn(const clang::Stmt *Test, HostFunction &Body);
 
+bool countsDevices(const clang::CallExpr &Call);
+
 class OutParameters {
 public:
   OutParameters(const CallerMap &Callers, FunctionBodies &Bodies);

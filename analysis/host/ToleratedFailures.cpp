@@ -21,6 +21,22 @@ bool pollsDevice(const CallExpr &Call) {
   return Polls.match(calleeName(Call));
 }
 
+/// Whether \p Call counts devices for a function whose result is that count.
+static bool probesDevices(const CallExpr &Call) {
+  return countsDevices(Call) && anyPart(&Call, [](const Stmt &Part) {
+           const VarDecl *Count = variableOf(&Part);
+           const auto *Probe =
+               Count && Count->hasInit()
+                   ? dyn_cast<FunctionDecl>(Count->getDeclContext())
+                   : nullptr;
+           return Probe && !Probe->isMain() &&
+                  anyPart(Probe->getBody(), [&](const Stmt &Next) {
+                    return isa<ReturnStmt>(Next) &&
+                           usesName(&Next, Count->getName());
+                  });
+         });
+}
+
 /// The answer other than success that \p Call gives in a correct program.
 static StringRef harmlessAnswerOf(const CallExpr &Call, unsigned Depth = 0) {
   static const std::pair<llvm::Regex, StringRef> Answers[] = {
@@ -33,6 +49,8 @@ static StringRef harmlessAnswerOf(const CallExpr &Call, unsigned Depth = 0) {
       {llvm::Regex("^cu(da)?GraphExecUpdate"), "the graph must be rebuilt"}};
   if (pollsDevice(Call))
     return "the work is not ready";
+  if (probesDevices(Call))
+    return "there is no device";
   const std::string Name = calleeName(Call);
   for (const auto &[Pattern, Answer] : Answers)
     if (Pattern.match(Name))
@@ -51,7 +69,7 @@ static StringRef harmlessAnswerOf(const CallExpr &Call, unsigned Depth = 0) {
 ToleratedFailures::ToleratedFailures(ASTContext &AST)
     : Callers(AST), Bodies(AST), Outputs(Callers, Bodies) {}
 
-std::string ToleratedFailures::whyTolerated(const CallExpr &Call) {
+std::string whyTolerated(const CallExpr &Call) {
   if (const StringRef Answer = harmlessAnswerOf(Call); !Answer.empty())
     return "its status may only say that " + Answer.str() +
            ", which is no failure";

@@ -10,13 +10,13 @@ namespace warptidy {
 
 /// Whether \p Call asks if a stream or an event is done.
 bool pollsDevice(const clang::CallExpr &Call);
+/// Why a status of \p Call other than success need be no fault, or "".
+std::string whyTolerated(const clang::CallExpr &Call);
 
 class ToleratedFailures {
 public:
   explicit ToleratedFailures(clang::ASTContext &AST);
 
-  /// Why a status of \p Call other than success need be no fault, or "".
-  static std::string whyTolerated(const clang::CallExpr &Call);
   /// Whether the program must go on if \p Call fails: it may handle the
   /// failure, or the call is a hint, or part of a clean-up in a destructor or
   /// at exit.
