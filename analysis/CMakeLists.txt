@@ -1,1 +1,1 @@
-warptidy_clang_library(warptidyAnalysis)
+warptidy_library(warptidyAnalysis LINKS warptidyCuda)

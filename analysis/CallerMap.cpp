@@ -1,9 +1,9 @@
 #include "analysis/CallerMap.h"
-#include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
 #include "analysis/host/Functions.h"
 #include "analysis/host/HostFunction.h"
+#include "support/FileKind.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;

@@ -1,11 +1,11 @@
 #include "analysis/UnitAnalysis.h"
 #include "analysis/StandIns.h"
-#include "analysis/Stopwatch.h"
 #include "analysis/Syntax.h"
 #include "analysis/UnreadCode.h"
 #include "analysis/UserCode.h"
 #include "analysis/execution/Execute.h"
 #include "analysis/launches/ShapeGuess.h"
+#include "support/Stopwatch.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;

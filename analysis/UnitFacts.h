@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_ANALYSIS_UNITFACTS_H
 #define WARPTIDY_ANALYSIS_UNITFACTS_H
 
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include "clang/Basic/SourceLocation.h"
 #include <functional>
 #include <map>

@@ -1,8 +1,8 @@
 // A barrier that only part of the block reaches.
 
-#include "checkers/KernelCheck.h"
-#include "checkers/Registration.h"
-#include "checkers/Wording.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/Wording.h"
 #include "rewriters/DivergenceRepair.h"
 
 using namespace clang;

@@ -1,6 +1,6 @@
 #include "analysis/host/IncludedSources.h"
-#include "checkers/HostCheck.h"
-#include "checkers/Registration.h"
+#include "checkers/common/HostCheck.h"
+#include "checkers/common/Registration.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -9,7 +9,7 @@ namespace warptidy {
 namespace {
 
 /// Finds host-only source files that a CUDA file includes. The routes through
-/// the build are found by driver/build, and reported under this name too.
+/// the build are found by project/build, and reported under this name too.
 class HostCodeInNvccCheck : public HostCheck {
 public:
   static constexpr llvm::StringLiteral CheckName = "cuda-host-code-in-nvcc";

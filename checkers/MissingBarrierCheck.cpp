@@ -1,10 +1,10 @@
 // Threads of different warps that race where a barrier would order them.
 
 #include "analysis/RaceGroups.h"
-#include "checkers/KernelCheck.h"
-#include "checkers/RaceList.h"
-#include "checkers/Registration.h"
-#include "checkers/Wording.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/RaceList.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/Wording.h"
 #include "rewriters/SyncRepair.h"
 
 using namespace clang;

@@ -1,9 +1,9 @@
 // A shift in device code whose count can be negative or at least the width.
 
 #include "analysis/Syntax.h"
-#include "checkers/KernelCheck.h"
-#include "checkers/Registration.h"
-#include "checkers/Wording.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/Wording.h"
 #include "rewriters/ShiftRepair.h"
 #include "clang/AST/ASTLambda.h"
 

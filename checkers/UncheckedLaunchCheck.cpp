@@ -1,7 +1,7 @@
 #include "analysis/host/Functions.h"
 #include "analysis/host/LastError.h"
-#include "checkers/HostCheck.h"
-#include "checkers/Registration.h"
+#include "checkers/common/HostCheck.h"
+#include "checkers/common/Registration.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 

@@ -2,8 +2,8 @@
 #include "analysis/host/LastError.h"
 #include "analysis/host/StatusFlow.h"
 #include "analysis/host/ToleratedFailures.h"
-#include "checkers/HostCheck.h"
-#include "checkers/Registration.h"
+#include "checkers/common/HostCheck.h"
+#include "checkers/common/Registration.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;

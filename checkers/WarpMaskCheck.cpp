@@ -1,8 +1,8 @@
 // A shuffle, vote or `__syncwarp` whose mask does not match the lanes there.
 
-#include "checkers/KernelCheck.h"
-#include "checkers/Registration.h"
-#include "checkers/Wording.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/Wording.h"
 #include "rewriters/MaskRepair.h"
 
 using namespace clang;

@@ -2,10 +2,10 @@
 
 #include "analysis/RaceGroups.h"
 #include "analysis/queries/MasklessCalls.h"
-#include "checkers/KernelCheck.h"
-#include "checkers/RaceList.h"
-#include "checkers/Registration.h"
-#include "checkers/Wording.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/RaceList.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/Wording.h"
 #include "rewriters/MaskRepair.h"
 #include "rewriters/SyncRepair.h"
 

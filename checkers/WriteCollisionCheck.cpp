@@ -1,8 +1,8 @@
 // Threads that write different values to one place in one statement.
 
-#include "checkers/KernelCheck.h"
-#include "checkers/Registration.h"
-#include "checkers/Wording.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/Wording.h"
 #include "rewriters/AtomicRepair.h"
 
 using namespace clang;

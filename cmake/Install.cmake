@@ -7,7 +7,7 @@ set_target_properties(warptidy warptidy-clangd warptidyPlugin PROPERTIES
 install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warptidy-nvcc DESTINATION bin)
 install(DIRECTORY ${WARPTIDY_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS)
 
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/warptidy)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/warptidy)
 install(DIRECTORY docs examples DESTINATION share/doc/warptidy PATTERN "*.1" EXCLUDE)
 install(FILES docs/warptidy.1 DESTINATION share/man/man1)
 install(FILES driver/cli/completion/warptidy.bash DESTINATION share/bash-completion/completions RENAME warptidy)

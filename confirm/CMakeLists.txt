@@ -1,20 +1,21 @@
 set(data ${WARPTIDY_DATA_DIR}/device)
 file(MAKE_DIRECTORY ${data})
 
-add_library(warptidyStorage OBJECT Storage.cpp)
-add_subdirectory(ir)
-target_link_libraries(warptidy PRIVATE warptidyInstrumenter warptidyStorage)
+add_library(warptidyStorage OBJECT job/Storage.cpp)
+warptidy_export_headers(warptidyStorage)
+warptidy_library(warptidyConfirm SOURCES *.cpp ir/*.cpp LINKS warptidyEmulator warptidyPipeline warptidyStorage)
 
 add_custom_command(OUTPUT ${data}/probes.bc
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O1
           -Wall -Wextra $<$<BOOL:${WARPTIDY_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR} -c -emit-llvm
           ${CMAKE_CURRENT_SOURCE_DIR}/probes/Probes.cpp -o ${data}/probes.bc
-  DEPENDS probes/Probes.cpp Plan.h COMMAND_EXPAND_LISTS)
+  DEPENDS probes/Probes.cpp job/Plan.h COMMAND_EXPAND_LISTS)
 add_custom_target(warptidyProbes DEPENDS ${data}/probes.bc)
 
 add_library(warptidyRunnerCore OBJECT
   runner/Arrivals.cpp runner/Cells.cpp runner/Experiment.cpp runner/Main.cpp runner/Orders.cpp runner/Shifts.cpp
   runner/Stage.cpp)
+warptidy_export_headers(warptidyRunnerCore)
 
 # It travels to machines that have nothing but a C library and the GPU's driver.
 add_executable(warptidyRunner runner/Gpu.cpp)
@@ -28,9 +29,8 @@ target_link_libraries(warptidyEmulatedRunner PRIVATE warptidyRunnerCore warptidy
 add_library(warptidyRecorder STATIC recorder/Recorder.cpp)
 target_link_libraries(warptidyRecorder PRIVATE warptidyStorage)
 foreach(library warptidyEmulatedRunner warptidyRecorder)
+  target_include_directories(${library} PRIVATE $<TARGET_PROPERTY:warptidyProfile,INTERFACE_INCLUDE_DIRECTORIES>)
   target_include_directories(${library} SYSTEM PRIVATE
-    ${PROJECT_SOURCE_DIR}/driver/headers/bundled ${PROJECT_SOURCE_DIR}/driver/headers/overlay)
+    ${PROJECT_SOURCE_DIR}/cuda/headers/bundled ${PROJECT_SOURCE_DIR}/cuda/headers/overlay)
   set_target_properties(${library} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${data})
 endforeach()
-
-add_dependencies(warptidy warptidyProbes warptidyRunner warptidyEmulatedRunner warptidyRecorder)

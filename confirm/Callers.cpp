@@ -1,5 +1,5 @@
-#include "driver/confirm/Callers.h"
-#include "driver/Files.h"
+#include "confirm/Callers.h"
+#include "support/Files.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;

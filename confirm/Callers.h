@@ -1,8 +1,8 @@
 // Tells from the text of a run's files whether one of its programs may launch a
 // kernel, for when no launch was seen.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_CALLERS_H
-#define WARPTIDY_DRIVER_CONFIRM_CALLERS_H
+#ifndef WARPTIDY_CONFIRM_CALLERS_H
+#define WARPTIDY_CONFIRM_CALLERS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

@@ -1,5 +1,5 @@
-#include "driver/confirm/Cases.h"
-#include "driver/confirm/Digest.h"
+#include "confirm/Cases.h"
+#include "confirm/Digest.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

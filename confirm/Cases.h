@@ -1,10 +1,10 @@
 // Sorts the findings that have an experiment by unit and by program.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_CASES_H
-#define WARPTIDY_DRIVER_CONFIRM_CASES_H
+#ifndef WARPTIDY_CONFIRM_CASES_H
+#define WARPTIDY_CONFIRM_CASES_H
 
-#include "driver/check/Run.h"
-#include "driver/confirm/Trials.h"
+#include "confirm/Trials.h"
+#include "pipeline/check/Run.h"
 
 namespace warptidy {
 

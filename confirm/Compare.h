@@ -1,8 +1,8 @@
 // The command `compare`: a program's launches are recorded in the emulator and
 // replayed on a GPU, to find the first whose results differ.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_COMPARE_H
-#define WARPTIDY_DRIVER_CONFIRM_COMPARE_H
+#ifndef WARPTIDY_CONFIRM_COMPARE_H
+#define WARPTIDY_CONFIRM_COMPARE_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

@@ -1,9 +1,9 @@
-#include "driver/confirm/Confirm.h"
-#include "driver/Drafts.h"
-#include "driver/check/Wire.h"
-#include "driver/confirm/Cases.h"
-#include "driver/confirm/GpuTargets.h"
-#include "driver/confirm/Verdicts.h"
+#include "confirm/Confirm.h"
+#include "confirm/Cases.h"
+#include "confirm/GpuTargets.h"
+#include "confirm/Verdicts.h"
+#include "pipeline/check/Wire.h"
+#include "support/Drafts.h"
 #include <fcntl.h>
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 // The command `confirm`: an experiment for each finding, and its verdict.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_CONFIRM_H
-#define WARPTIDY_DRIVER_CONFIRM_CONFIRM_H
+#ifndef WARPTIDY_CONFIRM_CONFIRM_H
+#define WARPTIDY_CONFIRM_CONFIRM_H
 
-#include "driver/check/Workers.h"
+#include "support/Workers.h"
 #include <string>
 
 namespace warptidy {

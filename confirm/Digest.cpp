@@ -1,5 +1,5 @@
-#include "driver/confirm/Digest.h"
-#include "driver/parse/CudaHeaders.h"
+#include "confirm/Digest.h"
+#include "frontend/CudaHeaders.h"
 #include "llvm/Support/SHA256.h"
 
 using namespace llvm;

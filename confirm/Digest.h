@@ -1,11 +1,11 @@
 // Ties the results of a bundle to the source that it was made from. A digest is
 // the same for the same contents, macros and standard, wherever the files lie.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_DIGEST_H
-#define WARPTIDY_DRIVER_CONFIRM_DIGEST_H
+#ifndef WARPTIDY_CONFIRM_DIGEST_H
+#define WARPTIDY_CONFIRM_DIGEST_H
 
-#include "driver/emulate/EmulationOptions.h"
-#include "driver/parse/Unit.h"
+#include "emulator/compiler/EmulationOptions.h"
+#include "pipeline/unit/UnitResult.h"
 
 namespace warptidy {
 

@@ -1,7 +1,7 @@
 // The experiment on an unchecked call or launch: it is made to fail, to see
 // whether the program notices.
 
-#include "driver/confirm/Trials.h"
+#include "confirm/Trials.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"

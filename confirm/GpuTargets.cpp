@@ -1,7 +1,7 @@
-#include "driver/confirm/GpuTargets.h"
-#include "driver/check/Wire.h"
-#include "driver/check/Workers.h"
-#include "driver/confirm/Jobs.h"
+#include "confirm/GpuTargets.h"
+#include "confirm/Jobs.h"
+#include "pipeline/check/Wire.h"
+#include "support/Workers.h"
 #include <fcntl.h>
 #include <unistd.h>
 

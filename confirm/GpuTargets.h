@@ -1,10 +1,10 @@
 // The GPUs that an experiment is compiled for: this machine's, or for a bundle
 // all that it may meet.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_GPUTARGETS_H
-#define WARPTIDY_DRIVER_CONFIRM_GPUTARGETS_H
+#ifndef WARPTIDY_CONFIRM_GPUTARGETS_H
+#define WARPTIDY_CONFIRM_GPUTARGETS_H
 
-#include "device/Job.h"
+#include "confirm/job/Job.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 

@@ -1,11 +1,11 @@
 // A folder of jobs with the runner beside them. It is run here, or taken to
 // another machine as a bundle.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_JOBS_H
-#define WARPTIDY_DRIVER_CONFIRM_JOBS_H
+#ifndef WARPTIDY_CONFIRM_JOBS_H
+#define WARPTIDY_CONFIRM_JOBS_H
 
-#include "device/Job.h"
-#include "driver/TemporaryFolder.h"
+#include "confirm/job/Job.h"
+#include "support/TemporaryFolder.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

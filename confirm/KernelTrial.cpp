@@ -1,7 +1,7 @@
 // The experiment on one kernel finding, before and after its repair.
 
-#include "driver/confirm/GpuTargets.h"
-#include "driver/confirm/Trials.h"
+#include "confirm/GpuTargets.h"
+#include "confirm/Trials.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -1,8 +1,8 @@
 // Reads and writes the YAML of launch descriptions.
 
-#include "driver/Files.h"
-#include "driver/Yaml.h"
-#include "driver/confirm/Launches.h"
+#include "confirm/Launches.h"
+#include "support/Files.h"
+#include "support/Yaml.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

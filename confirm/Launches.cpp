@@ -1,4 +1,4 @@
-#include "driver/confirm/Launches.h"
+#include "confirm/Launches.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;

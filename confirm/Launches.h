@@ -1,11 +1,11 @@
 // Launches that no program made: those that a user describes, and those that
 // are made up from a kernel's signature and a finding's witness.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_LAUNCHES_H
-#define WARPTIDY_DRIVER_CONFIRM_LAUNCHES_H
+#ifndef WARPTIDY_CONFIRM_LAUNCHES_H
+#define WARPTIDY_CONFIRM_LAUNCHES_H
 
-#include "checkers/Claim.h"
-#include "device/ir/Signature.h"
+#include "checkers/common/Claim.h"
+#include "confirm/ir/Signature.h"
 #include "emulator/retarget/Ir.h"
 
 namespace warptidy {

@@ -1,5 +1,5 @@
-#include "driver/confirm/MarkedProgram.h"
-#include "device/ir/MarkCalls.h"
+#include "confirm/MarkedProgram.h"
+#include "confirm/ir/MarkCalls.h"
 
 using namespace llvm;
 

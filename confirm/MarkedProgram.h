@@ -1,10 +1,10 @@
 // The program of a group, built for the emulator with the recorder, and with
 // marks at the calls that are to fail.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_MARKEDPROGRAM_H
-#define WARPTIDY_DRIVER_CONFIRM_MARKEDPROGRAM_H
+#ifndef WARPTIDY_CONFIRM_MARKEDPROGRAM_H
+#define WARPTIDY_CONFIRM_MARKEDPROGRAM_H
 
-#include "driver/confirm/Trials.h"
+#include "confirm/Trials.h"
 
 namespace warptidy {
 

@@ -1,13 +1,13 @@
 // Builds and runs a user's code with something of ours linked in: the recorder
 // in a whole program, or the runner around one kernel.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_OBSERVED_H
-#define WARPTIDY_DRIVER_CONFIRM_OBSERVED_H
+#ifndef WARPTIDY_CONFIRM_OBSERVED_H
+#define WARPTIDY_CONFIRM_OBSERVED_H
 
-#include "device/Recording.h"
-#include "device/ir/Signature.h"
-#include "driver/confirm/Jobs.h"
-#include "driver/emulate/Builder.h"
+#include "confirm/Jobs.h"
+#include "confirm/ir/Signature.h"
+#include "confirm/job/Recording.h"
+#include "emulator/compiler/Builder.h"
 
 namespace warptidy {
 

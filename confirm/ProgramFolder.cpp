@@ -1,6 +1,6 @@
-#include "driver/confirm/ProgramFolder.h"
-#include "driver/Files.h"
-#include "driver/confirm/Jobs.h"
+#include "confirm/ProgramFolder.h"
+#include "confirm/Jobs.h"
+#include "support/Files.h"
 #include <filesystem>
 
 using namespace llvm;

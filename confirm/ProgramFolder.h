@@ -2,8 +2,8 @@
 // files that its arguments name, and must not spoil them in a run that is made
 // to fail.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_PROGRAMFOLDER_H
-#define WARPTIDY_DRIVER_CONFIRM_PROGRAMFOLDER_H
+#ifndef WARPTIDY_CONFIRM_PROGRAMFOLDER_H
+#define WARPTIDY_CONFIRM_PROGRAMFOLDER_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

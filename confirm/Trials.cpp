@@ -1,9 +1,9 @@
-#include "driver/confirm/Trials.h"
-#include "driver/check/Wire.h"
-#include "driver/check/Workers.h"
-#include "driver/confirm/GpuTargets.h"
-#include "driver/confirm/MarkedProgram.h"
-#include "driver/fix/Patch.h"
+#include "confirm/Trials.h"
+#include "confirm/GpuTargets.h"
+#include "confirm/MarkedProgram.h"
+#include "pipeline/check/Wire.h"
+#include "pipeline/fix/Patch.h"
+#include "support/Workers.h"
 
 using namespace llvm;
 

@@ -1,15 +1,15 @@
 // The experiments on the findings of one program, or of one unit that is part
 // of none. They all run in the emulator, which also picks the launch for a GPU.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_TRIALS_H
-#define WARPTIDY_DRIVER_CONFIRM_TRIALS_H
+#ifndef WARPTIDY_CONFIRM_TRIALS_H
+#define WARPTIDY_CONFIRM_TRIALS_H
 
-#include "device/ir/Kernel.h"
-#include "driver/confirm/Callers.h"
-#include "driver/confirm/Launches.h"
-#include "driver/confirm/Observed.h"
-#include "driver/confirm/Workshop.h"
-#include "driver/report/Report.h"
+#include "confirm/Callers.h"
+#include "confirm/Launches.h"
+#include "confirm/Observed.h"
+#include "confirm/Workshop.h"
+#include "confirm/ir/Kernel.h"
+#include "report/Report.h"
 
 namespace warptidy {
 

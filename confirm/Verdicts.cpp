@@ -1,5 +1,5 @@
-#include "driver/confirm/Verdicts.h"
-#include "driver/confirm/Digest.h"
+#include "confirm/Verdicts.h"
+#include "confirm/Digest.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

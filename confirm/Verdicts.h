@@ -1,9 +1,9 @@
 // Enters the results of experiments in the report.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_VERDICTS_H
-#define WARPTIDY_DRIVER_CONFIRM_VERDICTS_H
+#ifndef WARPTIDY_CONFIRM_VERDICTS_H
+#define WARPTIDY_CONFIRM_VERDICTS_H
 
-#include "driver/confirm/Cases.h"
+#include "confirm/Cases.h"
 
 namespace warptidy {
 

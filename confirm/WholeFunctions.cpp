@@ -1,4 +1,4 @@
-#include "driver/confirm/WholeFunctions.h"
+#include "confirm/WholeFunctions.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/FrontendAction.h"
 

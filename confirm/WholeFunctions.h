@@ -2,10 +2,10 @@
 // rest has. Clang by itself generates nothing after the first error, and old
 // code nearly always lacks a header that only its host side needs.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_WHOLEFUNCTIONS_H
-#define WARPTIDY_DRIVER_CONFIRM_WHOLEFUNCTIONS_H
+#ifndef WARPTIDY_CONFIRM_WHOLEFUNCTIONS_H
+#define WARPTIDY_CONFIRM_WHOLEFUNCTIONS_H
 
-#include "driver/parse/Invocation.h"
+#include "frontend/Invocation.h"
 #include "llvm/IR/Module.h"
 
 namespace warptidy {

@@ -1,6 +1,6 @@
-#include "driver/confirm/Workshop.h"
-#include "device/ir/Signature.h"
-#include "driver/Drafts.h"
+#include "confirm/Workshop.h"
+#include "confirm/ir/Signature.h"
+#include "support/Drafts.h"
 #include <fcntl.h>
 #include <unistd.h>
 

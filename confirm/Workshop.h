@@ -1,11 +1,11 @@
 // Compiles one unit of a run for experiments, without a word to the terminal.
 
-#ifndef WARPTIDY_DRIVER_CONFIRM_WORKSHOP_H
-#define WARPTIDY_DRIVER_CONFIRM_WORKSHOP_H
+#ifndef WARPTIDY_CONFIRM_WORKSHOP_H
+#define WARPTIDY_CONFIRM_WORKSHOP_H
 
-#include "checkers/Claim.h"
-#include "driver/confirm/WholeFunctions.h"
-#include "driver/emulate/Builder.h"
+#include "checkers/common/Claim.h"
+#include "confirm/WholeFunctions.h"
+#include "emulator/compiler/Builder.h"
 
 namespace warptidy {
 

@@ -1,4 +1,4 @@
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include "llvm/ADT/SmallVector.h"
 
 using namespace llvm;

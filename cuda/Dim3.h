@@ -1,7 +1,7 @@
 // The extent of a block or a grid.
 
-#ifndef WARPTIDY_ANALYSIS_DIM3_H
-#define WARPTIDY_ANALYSIS_DIM3_H
+#ifndef WARPTIDY_CUDA_DIM3_H
+#define WARPTIDY_CUDA_DIM3_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

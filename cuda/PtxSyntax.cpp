@@ -1,4 +1,4 @@
-#include "analysis/models/PtxSyntax.h"
+#include "cuda/PtxSyntax.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 // Splits the text of an `asm` statement into PTX instructions.
 
-#ifndef WARPTIDY_ANALYSIS_MODELS_PTXSYNTAX_H
-#define WARPTIDY_ANALYSIS_MODELS_PTXSYNTAX_H
+#ifndef WARPTIDY_CUDA_PTXSYNTAX_H
+#define WARPTIDY_CUDA_PTXSYNTAX_H
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"

@@ -1,8 +1,8 @@
 // What is assumed of shared memory whose size no declaration gives, such as an
 // `extern __shared__` array.
 
-#ifndef WARPTIDY_ANALYSIS_SHAREDMEMORY_H
-#define WARPTIDY_ANALYSIS_SHAREDMEMORY_H
+#ifndef WARPTIDY_CUDA_SHAREDMEMORY_H
+#define WARPTIDY_CUDA_SHAREDMEMORY_H
 
 #include <cstdint>
 

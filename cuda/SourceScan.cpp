@@ -1,4 +1,4 @@
-#include "analysis/SourceScan.h"
+#include "cuda/SourceScan.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 

@@ -2,8 +2,8 @@
 // how to parse it, and to notice a kernel that the parser lost. Every branch of
 // every #if counts; comments and strings do not.
 
-#ifndef WARPTIDY_ANALYSIS_SOURCESCAN_H
-#define WARPTIDY_ANALYSIS_SOURCESCAN_H
+#ifndef WARPTIDY_CUDA_SOURCESCAN_H
+#define WARPTIDY_CUDA_SOURCESCAN_H
 
 #include "llvm/ADT/StringRef.h"
 #include <string>

@@ -1,13 +1,16 @@
-find_package(yaml-cpp REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 add_library(warptidyProfile OBJECT Profile.cpp)
 target_link_libraries(warptidyProfile PUBLIC yaml-cpp)
+warptidy_export_headers(warptidyProfile)
+warptidy_data(${CMAKE_CURRENT_SOURCE_DIR}/devices devices)
 
-add_subdirectory(retarget)
+warptidy_library(warptidyEmulator SOURCES compiler/*.cpp retarget/*.cpp LINKS warptidyFrontend warptidyProfile)
+set_property(SOURCE compiler/ToolCommands.cpp PROPERTY
+  COMPILE_DEFINITIONS WARPTIDY_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 
 # What an emulated program links. It implements the bundled headers' API.
-set(headers ${PROJECT_SOURCE_DIR}/driver/headers)
+set(headers ${PROJECT_SOURCE_DIR}/cuda/headers)
 set(status_header ${headers}/bundled/warptidy/runtime_errors.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${status_header})
 file(STRINGS ${status_header} statuses REGEX "^  cuda[A-Za-z]+ = [0-9]")
@@ -17,6 +20,7 @@ file(CONFIGURE OUTPUT Statuses.inc CONTENT "${statuses}\n")
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS api/*.cpp detectors/*.cpp runtime/*.cpp)
 add_library(warptidyRuntime STATIC ${runtime_sources} $<TARGET_OBJECTS:warptidyProfile>)
+warptidy_export_headers(warptidyRuntime)
 target_include_directories(warptidyRuntime SYSTEM PRIVATE
   ${headers}/bundled ${headers}/overlay ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warptidyRuntime PRIVATE Boost::headers)

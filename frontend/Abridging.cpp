@@ -1,4 +1,4 @@
-#include "driver/parse/Abridging.h"
+#include "frontend/Abridging.h"
 #include "analysis/UserCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

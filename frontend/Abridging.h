@@ -1,7 +1,7 @@
 // Spares the parser the parts of the large libraries that no check reads.
 
-#ifndef WARPTIDY_DRIVER_PARSE_ABRIDGING_H
-#define WARPTIDY_DRIVER_PARSE_ABRIDGING_H
+#ifndef WARPTIDY_FRONTEND_ABRIDGING_H
+#define WARPTIDY_FRONTEND_ABRIDGING_H
 
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"

@@ -1,4 +1,4 @@
-#include "driver/parse/Chevrons.h"
+#include "frontend/Chevrons.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 // nvcc takes a launch that an editor has spaced out as `f<< <1, 2>> >()`, and
 // Clang does not. Sources are read with such chevrons joined.
 
-#ifndef WARPTIDY_DRIVER_PARSE_CHEVRONS_H
-#define WARPTIDY_DRIVER_PARSE_CHEVRONS_H
+#ifndef WARPTIDY_FRONTEND_CHEVRONS_H
+#define WARPTIDY_FRONTEND_CHEVRONS_H
 
 #include "llvm/Support/VirtualFileSystem.h"
 

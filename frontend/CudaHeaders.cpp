@@ -1,4 +1,5 @@
-#include "driver/parse/CudaHeaders.h"
+#include "frontend/CudaHeaders.h"
+#include "support/Files.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/Path.h"

@@ -1,12 +1,12 @@
 // The Clang command line that sees a file as nvcc does, with a toolkit's
 // headers or with the bundled ones.
 
-#ifndef WARPTIDY_DRIVER_PARSE_CUDAHEADERS_H
-#define WARPTIDY_DRIVER_PARSE_CUDAHEADERS_H
+#ifndef WARPTIDY_FRONTEND_CUDAHEADERS_H
+#define WARPTIDY_FRONTEND_CUDAHEADERS_H
 
-#include "driver/parse/Invocation.h"
-#include "driver/parse/Unit.h"
-#include "driver/project/SourceTree.h"
+#include "frontend/Invocation.h"
+#include "frontend/Unit.h"
+#include "project/SourceTree.h"
 
 namespace warptidy {
 

@@ -1,5 +1,5 @@
-#include "driver/parse/Invocation.h"
-#include "driver/parse/Chevrons.h"
+#include "frontend/Invocation.h"
+#include "frontend/Chevrons.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"

@@ -1,9 +1,9 @@
 // Runs Clang in this process.
 
-#ifndef WARPTIDY_DRIVER_PARSE_INVOCATION_H
-#define WARPTIDY_DRIVER_PARSE_INVOCATION_H
+#ifndef WARPTIDY_FRONTEND_INVOCATION_H
+#define WARPTIDY_FRONTEND_INVOCATION_H
 
-#include "driver/Files.h"
+#include "support/Files.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace warptidy {

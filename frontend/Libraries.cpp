@@ -1,5 +1,5 @@
-#include "driver/parse/Libraries.h"
-#include "driver/parse/CudaHeaders.h"
+#include "frontend/Libraries.h"
+#include "frontend/CudaHeaders.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Lexer.h"
 

@@ -1,10 +1,10 @@
 // The large libraries, whose headers cost more than most files that include
 // them: which of them a unit reads.
 
-#ifndef WARPTIDY_DRIVER_PARSE_LIBRARIES_H
-#define WARPTIDY_DRIVER_PARSE_LIBRARIES_H
+#ifndef WARPTIDY_FRONTEND_LIBRARIES_H
+#define WARPTIDY_FRONTEND_LIBRARIES_H
 
-#include "driver/parse/Invocation.h"
+#include "frontend/Invocation.h"
 #include <set>
 
 namespace warptidy {

@@ -1,6 +1,6 @@
-#include "driver/parse/OtherFiles.h"
-#include "driver/Files.h"
-#include "driver/project/SourceTree.h"
+#include "frontend/OtherFiles.h"
+#include "project/SourceTree.h"
+#include "support/Files.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -1,8 +1,8 @@
 // Searches the files of a project that a unit does not read, for callers that
 // it cannot see.
 
-#ifndef WARPTIDY_DRIVER_PARSE_OTHERFILES_H
-#define WARPTIDY_DRIVER_PARSE_OTHERFILES_H
+#ifndef WARPTIDY_FRONTEND_OTHERFILES_H
+#define WARPTIDY_FRONTEND_OTHERFILES_H
 
 #include "clang/Basic/SourceManager.h"
 #include <functional>

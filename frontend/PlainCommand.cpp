@@ -1,4 +1,4 @@
-#include "driver/parse/PlainCommand.h"
+#include "frontend/PlainCommand.h"
 
 namespace warptidy {
 

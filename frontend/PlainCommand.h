@@ -1,10 +1,10 @@
 // The whole command for a file, for tools that know nothing of warptidy's
 // precompiled headers: clangd and clang-tidy.
 
-#ifndef WARPTIDY_DRIVER_PARSE_PLAINCOMMAND_H
-#define WARPTIDY_DRIVER_PARSE_PLAINCOMMAND_H
+#ifndef WARPTIDY_FRONTEND_PLAINCOMMAND_H
+#define WARPTIDY_FRONTEND_PLAINCOMMAND_H
 
-#include "driver/parse/CudaHeaders.h"
+#include "frontend/CudaHeaders.h"
 
 namespace warptidy {
 

@@ -1,10 +1,10 @@
 // Writes a precompiled header that costs a unit next to nothing to load.
 // Where it is kept, and for how long, is the cache's affair.
 
-#ifndef WARPTIDY_DRIVER_PARSE_PRECOMPILE_H
-#define WARPTIDY_DRIVER_PARSE_PRECOMPILE_H
+#ifndef WARPTIDY_FRONTEND_PRECOMPILE_H
+#define WARPTIDY_FRONTEND_PRECOMPILE_H
 
-#include "driver/parse/Libraries.h"
+#include "frontend/Libraries.h"
 
 namespace warptidy {
 

@@ -1,10 +1,10 @@
 // Precompiled headers, kept between runs in a folder of the user's own.
 // An entry is the header, and a manifest of the files that went into it.
 
-#ifndef WARPTIDY_DRIVER_PARSE_PRELUDECACHE_H
-#define WARPTIDY_DRIVER_PARSE_PRELUDECACHE_H
+#ifndef WARPTIDY_FRONTEND_PRELUDECACHE_H
+#define WARPTIDY_FRONTEND_PRELUDECACHE_H
 
-#include "driver/parse/Libraries.h"
+#include "frontend/Libraries.h"
 
 namespace warptidy {
 

@@ -1,5 +1,5 @@
-#include "driver/project/Exclusions.h"
-#include "driver/Files.h"
+#include "project/Exclusions.h"
+#include "support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>

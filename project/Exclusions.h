@@ -1,8 +1,8 @@
 // The files that `--exclude` leaves out. A glob with no slash is the name of a
 // file or folder at any depth; any other is a path from the working folder.
 
-#ifndef WARPTIDY_DRIVER_PROJECT_EXCLUSIONS_H
-#define WARPTIDY_DRIVER_PROJECT_EXCLUSIONS_H
+#ifndef WARPTIDY_PROJECT_EXCLUSIONS_H
+#define WARPTIDY_PROJECT_EXCLUSIONS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include <string>

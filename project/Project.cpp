@@ -1,5 +1,5 @@
-#include "driver/project/Project.h"
-#include "driver/Files.h"
+#include "project/Project.h"
+#include "support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,12 +1,12 @@
 // Turns the paths on the command line into translation units, with the build's
 // own commands where there are any and with inferred ones elsewhere.
 
-#ifndef WARPTIDY_DRIVER_PROJECT_PROJECT_H
-#define WARPTIDY_DRIVER_PROJECT_PROJECT_H
+#ifndef WARPTIDY_PROJECT_PROJECT_H
+#define WARPTIDY_PROJECT_PROJECT_H
 
-#include "driver/build/BuildCommand.h"
-#include "driver/project/Exclusions.h"
-#include "driver/project/SourceTree.h"
+#include "project/Exclusions.h"
+#include "project/SourceTree.h"
+#include "project/build/BuildCommand.h"
 
 namespace warptidy {
 

@@ -1,11 +1,11 @@
 // The files of a project and the includes between them, as far as they can be
 // told without a build. Folders are listed and files read only on demand.
 
-#ifndef WARPTIDY_DRIVER_PROJECT_SOURCETREE_H
-#define WARPTIDY_DRIVER_PROJECT_SOURCETREE_H
+#ifndef WARPTIDY_PROJECT_SOURCETREE_H
+#define WARPTIDY_PROJECT_SOURCETREE_H
 
-#include "analysis/FileKind.h"
-#include "analysis/SourceScan.h"
+#include "cuda/SourceScan.h"
+#include "support/FileKind.h"
 #include "llvm/ADT/StringMap.h"
 #include <map>
 #include <optional>

@@ -2,10 +2,10 @@
 // function and line of code, so that it is found again when lines move. A
 // finding that stands for several races is accepted race by race.
 
-#ifndef WARPTIDY_DRIVER_REPORT_BASELINE_H
-#define WARPTIDY_DRIVER_REPORT_BASELINE_H
+#ifndef WARPTIDY_REPORT_BASELINE_H
+#define WARPTIDY_REPORT_BASELINE_H
 
-#include "driver/report/SourceTexts.h"
+#include "report/SourceTexts.h"
 
 namespace warptidy {
 

@@ -1,6 +1,6 @@
-#include "driver/report/CheckPage.h"
-#include "driver/Checks.h"
-#include "driver/Files.h"
+#include "report/CheckPage.h"
+#include "checkers/common/Checks.h"
+#include "support/Files.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 // A check's page in the manual, for reports that explain their findings.
 
-#ifndef WARPTIDY_DRIVER_REPORT_CHECKPAGE_H
-#define WARPTIDY_DRIVER_REPORT_CHECKPAGE_H
+#ifndef WARPTIDY_REPORT_CHECKPAGE_H
+#define WARPTIDY_REPORT_CHECKPAGE_H
 
 #include "llvm/ADT/StringRef.h"
 

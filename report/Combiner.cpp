@@ -1,5 +1,5 @@
-#include "driver/report/Combiner.h"
-#include "driver/report/JsonReport.h"
+#include "report/Combiner.h"
+#include "report/JsonReport.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -1,10 +1,10 @@
 // Makes one report of what several units, or several reports, say about the
 // same places. The result does not depend on their order.
 
-#ifndef WARPTIDY_DRIVER_REPORT_COMBINER_H
-#define WARPTIDY_DRIVER_REPORT_COMBINER_H
+#ifndef WARPTIDY_REPORT_COMBINER_H
+#define WARPTIDY_REPORT_COMBINER_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 
 namespace warptidy {
 

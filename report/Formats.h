@@ -1,10 +1,10 @@
 // The forms of a report that other tools and people browse. docs/audits.md
 // describes them.
 
-#ifndef WARPTIDY_DRIVER_REPORT_FORMATS_H
-#define WARPTIDY_DRIVER_REPORT_FORMATS_H
+#ifndef WARPTIDY_REPORT_FORMATS_H
+#define WARPTIDY_REPORT_FORMATS_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 
 namespace warptidy {
 

@@ -1,8 +1,8 @@
-#include "driver/report/CheckPage.h"
-#include "driver/report/Formats.h"
-#include "driver/report/Hunks.h"
-#include "driver/report/JsonReport.h"
-#include "driver/report/Summary.h"
+#include "report/CheckPage.h"
+#include "report/Formats.h"
+#include "report/Hunks.h"
+#include "report/JsonReport.h"
+#include "report/Summary.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Path.h"
 

@@ -1,4 +1,4 @@
-#include "driver/report/Hunks.h"
+#include "report/Hunks.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -1,9 +1,9 @@
 // A repair in the terms of those who show it: by file, and by whole lines.
 
-#ifndef WARPTIDY_DRIVER_REPORT_HUNKS_H
-#define WARPTIDY_DRIVER_REPORT_HUNKS_H
+#ifndef WARPTIDY_REPORT_HUNKS_H
+#define WARPTIDY_REPORT_HUNKS_H
 
-#include "driver/report/SourceTexts.h"
+#include "report/SourceTexts.h"
 
 namespace warptidy {
 

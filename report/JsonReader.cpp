@@ -1,4 +1,4 @@
-#include "driver/report/JsonReport.h"
+#include "report/JsonReport.h"
 
 using namespace llvm;
 using json::ObjectMapper;

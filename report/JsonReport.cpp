@@ -1,5 +1,5 @@
-#include "driver/report/JsonReport.h"
-#include "driver/report/SourceTexts.h"
+#include "report/JsonReport.h"
+#include "report/SourceTexts.h"
 
 using namespace llvm;
 

@@ -1,10 +1,10 @@
 // The report as JSON, which docs/usage.md describes. The other formats that are
 // JSON underneath build on its writer.
 
-#ifndef WARPTIDY_DRIVER_REPORT_JSONREPORT_H
-#define WARPTIDY_DRIVER_REPORT_JSONREPORT_H
+#ifndef WARPTIDY_REPORT_JSONREPORT_H
+#define WARPTIDY_REPORT_JSONREPORT_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 #include "llvm/Support/JSON.h"
 
 namespace warptidy {

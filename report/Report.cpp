@@ -1,4 +1,4 @@
-#include "driver/report/Report.h"
+#include "report/Report.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

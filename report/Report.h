@@ -1,12 +1,12 @@
 // The outcome of a run as plain data, which outlives the syntax trees. Each
 // `fields` lists what travels from a worker process to its parent.
 
-#ifndef WARPTIDY_DRIVER_REPORT_REPORT_H
-#define WARPTIDY_DRIVER_REPORT_REPORT_H
+#ifndef WARPTIDY_REPORT_REPORT_H
+#define WARPTIDY_REPORT_REPORT_H
 
 #include "analysis/UnitFacts.h"
-#include "checkers/Finding.h"
-#include "driver/Files.h"
+#include "checkers/common/Finding.h"
+#include "support/Files.h"
 #include <set>
 #include <tuple>
 

@@ -1,4 +1,4 @@
-#include "driver/report/SourceTexts.h"
+#include "report/SourceTexts.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"

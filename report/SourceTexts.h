@@ -1,10 +1,10 @@
 // The lines of the files that a report refers to, read on demand. A file that
 // cannot be read has no lines.
 
-#ifndef WARPTIDY_DRIVER_REPORT_SOURCETEXTS_H
-#define WARPTIDY_DRIVER_REPORT_SOURCETEXTS_H
+#ifndef WARPTIDY_REPORT_SOURCETEXTS_H
+#define WARPTIDY_REPORT_SOURCETEXTS_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 
 namespace warptidy {
 

@@ -1,5 +1,5 @@
-#include "driver/report/Summary.h"
-#include "driver/Checks.h"
+#include "report/Summary.h"
+#include "checkers/common/Checks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,10 +1,10 @@
 // A report at a glance: its findings by cause and in order of harm, and what
 // would let more be analysed.
 
-#ifndef WARPTIDY_DRIVER_REPORT_SUMMARY_H
-#define WARPTIDY_DRIVER_REPORT_SUMMARY_H
+#ifndef WARPTIDY_REPORT_SUMMARY_H
+#define WARPTIDY_REPORT_SUMMARY_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 
 namespace warptidy {
 

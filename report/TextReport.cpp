@@ -1,5 +1,5 @@
-#include "driver/report/SourceTexts.h"
-#include "driver/report/Summary.h"
+#include "report/SourceTexts.h"
+#include "report/Summary.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
 #include "llvm/Support/FormatVariadic.h"

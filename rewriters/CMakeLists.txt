@@ -1,1 +1,1 @@
-warptidy_clang_library(warptidyRewriters)
+warptidy_library(warptidyRewriters LINKS warptidyAnalysis)

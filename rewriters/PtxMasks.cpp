@@ -1,5 +1,5 @@
 #include "rewriters/PtxMasks.h"
-#include "analysis/models/PtxSyntax.h"
+#include "cuda/PtxSyntax.h"
 #include "rewriters/LaneMasks.h"
 
 using namespace clang;

@@ -1,9 +1,9 @@
 #include "rewriters/ShiftClamp.h"
-#include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/shifts/Footprint.h"
 #include "analysis/shifts/Rotations.h"
 #include "rewriters/Support.h"
+#include "support/FileKind.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 

@@ -1,9 +1,9 @@
 #include "rewriters/StatusRepair.h"
-#include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/host/StatusFlow.h"
 #include "rewriters/ShiftText.h"
 #include "rewriters/SourceEditor.h"
+#include "support/FileKind.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;

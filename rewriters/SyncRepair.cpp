@@ -1,5 +1,4 @@
 #include "rewriters/SyncRepair.h"
-#include "analysis/FileKind.h"
 #include "analysis/RaceGroups.h"
 #include "analysis/Syntax.h"
 #include "analysis/convergence/Partners.h"
@@ -9,6 +8,7 @@
 #include "analysis/queries/Unordered.h"
 #include "rewriters/BranchSplit.h"
 #include "rewriters/LaneMasks.h"
+#include "support/FileKind.h"
 
 using namespace clang;
 

@@ -1,5 +1,5 @@
-#include "driver/Drafts.h"
-#include "driver/Files.h"
+#include "support/Drafts.h"
+#include "support/Files.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,8 +1,8 @@
 // The one way in which the driver writes a file. The new text goes to a draft
 // beside the file and then takes its place, so a failure keeps the old one.
 
-#ifndef WARPTIDY_DRIVER_DRAFTS_H
-#define WARPTIDY_DRIVER_DRAFTS_H
+#ifndef WARPTIDY_SUPPORT_DRAFTS_H
+#define WARPTIDY_SUPPORT_DRAFTS_H
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"

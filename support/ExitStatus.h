@@ -1,7 +1,7 @@
 // How a command ends. docs/usage.md gives the meanings.
 
-#ifndef WARPTIDY_DRIVER_EXITSTATUS_H
-#define WARPTIDY_DRIVER_EXITSTATUS_H
+#ifndef WARPTIDY_SUPPORT_EXITSTATUS_H
+#define WARPTIDY_SUPPORT_EXITSTATUS_H
 
 namespace warptidy {
 

@@ -1,4 +1,4 @@
-#include "analysis/FileKind.h"
+#include "support/FileKind.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 

@@ -1,7 +1,7 @@
 // What a file is, judged by its extension.
 
-#ifndef WARPTIDY_ANALYSIS_FILEKIND_H
-#define WARPTIDY_ANALYSIS_FILEKIND_H
+#ifndef WARPTIDY_SUPPORT_FILEKIND_H
+#define WARPTIDY_SUPPORT_FILEKIND_H
 
 #include "llvm/ADT/StringRef.h"
 

@@ -1,4 +1,4 @@
-#include "driver/Files.h"
+#include "support/Files.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

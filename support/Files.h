@@ -1,8 +1,8 @@
 // Paths and file contents as the whole driver uses them. Inside the driver a
 // file has one name: its absolute path with every link resolved.
 
-#ifndef WARPTIDY_DRIVER_FILES_H
-#define WARPTIDY_DRIVER_FILES_H
+#ifndef WARPTIDY_SUPPORT_FILES_H
+#define WARPTIDY_SUPPORT_FILES_H
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,4 +1,4 @@
-#include "driver/check/Progress.h"
+#include "support/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 

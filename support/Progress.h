@@ -1,8 +1,8 @@
 // A progress bar on standard error, if that is a terminal.
 // Anywhere else, such as in a CI log, it writes nothing.
 
-#ifndef WARPTIDY_DRIVER_CHECK_PROGRESS_H
-#define WARPTIDY_DRIVER_CHECK_PROGRESS_H
+#ifndef WARPTIDY_SUPPORT_PROGRESS_H
+#define WARPTIDY_SUPPORT_PROGRESS_H
 
 #include <chrono>
 #include <cstddef>

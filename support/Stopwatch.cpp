@@ -1,4 +1,4 @@
-#include "analysis/Stopwatch.h"
+#include "support/Stopwatch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 #include <fstream>

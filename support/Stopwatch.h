@@ -1,8 +1,8 @@
 // Tells a profiler what each unit and kernel costs. It does nothing unless
 // WARPTIDY_TIMES names a file, and never affects a finding.
 
-#ifndef WARPTIDY_ANALYSIS_STOPWATCH_H
-#define WARPTIDY_ANALYSIS_STOPWATCH_H
+#ifndef WARPTIDY_SUPPORT_STOPWATCH_H
+#define WARPTIDY_SUPPORT_STOPWATCH_H
 
 #include "llvm/ADT/StringRef.h"
 #include <ctime>

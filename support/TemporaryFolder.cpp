@@ -1,5 +1,5 @@
-#include "driver/TemporaryFolder.h"
-#include "driver/Files.h"
+#include "support/TemporaryFolder.h"
+#include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // A folder of its own for each job that needs scratch files.
 
-#ifndef WARPTIDY_DRIVER_TEMPORARYFOLDER_H
-#define WARPTIDY_DRIVER_TEMPORARYFOLDER_H
+#ifndef WARPTIDY_SUPPORT_TEMPORARYFOLDER_H
+#define WARPTIDY_SUPPORT_TEMPORARYFOLDER_H
 
 #include "llvm/Support/Error.h"
 

@@ -1,5 +1,5 @@
-#include "driver/check/Workers.h"
-#include "driver/check/Progress.h"
+#include "support/Workers.h"
+#include "support/Progress.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"

@@ -1,8 +1,8 @@
 // Runs each job in a process of its own, so that a crash or a hang, Clang's own
 // included, costs that job only.
 
-#ifndef WARPTIDY_DRIVER_CHECK_WORKERS_H
-#define WARPTIDY_DRIVER_CHECK_WORKERS_H
+#ifndef WARPTIDY_SUPPORT_WORKERS_H
+#define WARPTIDY_SUPPORT_WORKERS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"

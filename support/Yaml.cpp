@@ -1,4 +1,4 @@
-#include "driver/Yaml.h"
+#include "support/Yaml.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -1,8 +1,8 @@
 // Checks on YAML that users write. They throw a YAML::Exception, which has the
 // line.
 
-#ifndef WARPTIDY_DRIVER_YAML_H
-#define WARPTIDY_DRIVER_YAML_H
+#ifndef WARPTIDY_SUPPORT_YAML_H
+#define WARPTIDY_SUPPORT_YAML_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"

@@ -2,18 +2,15 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-set(driver_parts
-  "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|Files|check/(Workers|Progress))>")
-add_executable(warptidyUnitTests ${unit_sources} ${driver_parts})
+add_executable(warptidyUnitTests ${unit_sources})
 target_link_libraries(warptidyUnitTests PRIVATE
-  warptidyAnalysis warptidyProfile GTest::gmock GTest::gtest_main clang-cpp LLVM)
+  warptidyProject warptidyAnalysis warptidyProfile GTest::gmock GTest::gtest_main clang-cpp LLVM)
 set_target_properties(warptidyUnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 gtest_discover_tests(warptidyUnitTests DISCOVERY_MODE PRE_TEST)
 
 # Repairs in the tests' folders must not take on this project's own style.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/.clang-format "DisableFormat: true\n")
 add_subdirectory(driver)
-add_subdirectory(lint)
 add_subdirectory(fuzz)
 configure_file(tidy-with-plugin.in tidy-with-plugin @ONLY)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

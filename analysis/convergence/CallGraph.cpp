@@ -1,10 +1,10 @@
 #include "analysis/convergence/CallGraph.h"
 #include "analysis/CallerMap.h"
-#include "analysis/FileKind.h"
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
 #include "analysis/convergence/SourceWords.h"
 #include "analysis/host/Functions.h"
+#include "support/FileKind.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;

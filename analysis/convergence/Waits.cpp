@@ -1,7 +1,7 @@
 #include "analysis/convergence/Waits.h"
 #include "analysis/Syntax.h"
 #include "analysis/models/Intrinsics.h"
-#include "analysis/models/PtxSyntax.h"
+#include "cuda/PtxSyntax.h"
 
 using namespace clang;
 

@@ -1,9 +1,9 @@
 // Expressions of `threadIdx.x` that are the same in all lanes of a warp. That
 // needs a block of one row: in any other, a warp can span two.
 
-#include "analysis/Dim3.h"
 #include "analysis/Syntax.h"
 #include "analysis/convergence/Uniformity.h"
+#include "cuda/Dim3.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;

@@ -3,7 +3,7 @@
 #ifndef WARPTIDY_ANALYSIS_LAUNCHES_LAUNCH_H
 #define WARPTIDY_ANALYSIS_LAUNCHES_LAUNCH_H
 
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include "clang/Basic/SourceLocation.h"
 #include <array>
 #include <optional>

@@ -1,5 +1,5 @@
 #include "analysis/launches/ShapeGuess.h"
-#include "analysis/SharedMemory.h"
+#include "cuda/SharedMemory.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/BitVector.h"

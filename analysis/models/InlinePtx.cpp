@@ -2,7 +2,7 @@
 // are modelled; the outputs of anything else are functions of the inputs.
 
 #include "analysis/models/DeviceModel.h"
-#include "analysis/models/PtxSyntax.h"
+#include "cuda/PtxSyntax.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;

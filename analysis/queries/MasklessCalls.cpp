@@ -1,7 +1,7 @@
 #include "analysis/queries/MasklessCalls.h"
 #include "analysis/UserCode.h"
 #include "analysis/models/Intrinsics.h"
-#include "analysis/models/PtxSyntax.h"
+#include "cuda/PtxSyntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,5 +1,5 @@
 #include "analysis/queries/Overlap.h"
-#include "analysis/SharedMemory.h"
+#include "cuda/SharedMemory.h"
 
 using namespace llvm;
 

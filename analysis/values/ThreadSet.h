@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_ANALYSIS_VALUES_THREADSET_H
 #define WARPTIDY_ANALYSIS_VALUES_THREADSET_H
 
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include "llvm/ADT/bit.h"
 #include <array>
 #include <cstdint>

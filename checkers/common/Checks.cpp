@@ -1,4 +1,4 @@
-#include "driver/Checks.h"
+#include "checkers/common/Checks.h"
 #include "clang-tidy/ClangTidyModule.h"
 
 using namespace clang::tidy;

@@ -1,7 +1,7 @@
 // The checks, as the driver knows them: by name.
 
-#ifndef WARPTIDY_DRIVER_CHECKS_H
-#define WARPTIDY_DRIVER_CHECKS_H
+#ifndef WARPTIDY_CHECKERS_COMMON_CHECKS_H
+#define WARPTIDY_CHECKERS_COMMON_CHECKS_H
 
 #include "llvm/ADT/StringRef.h"
 #include <vector>

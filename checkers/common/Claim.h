@@ -1,10 +1,10 @@
 // What a kernel finding says will happen, as plain data: enough to draw the
 // block, and to set up the experiment that would show it.
 
-#ifndef WARPTIDY_CHECKERS_CLAIM_H
-#define WARPTIDY_CHECKERS_CLAIM_H
+#ifndef WARPTIDY_CHECKERS_COMMON_CLAIM_H
+#define WARPTIDY_CHECKERS_COMMON_CLAIM_H
 
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include <map>
 #include <tuple>
 #include <vector>

@@ -1,5 +1,5 @@
-#include "checkers/CudaCheck.h"
-#include "checkers/RunObserver.h"
+#include "checkers/common/CudaCheck.h"
+#include "checkers/common/RunObserver.h"
 
 using namespace clang;
 

@@ -1,9 +1,9 @@
 // The base of every check: it turns findings into clang-tidy diagnostics.
 
-#ifndef WARPTIDY_CHECKERS_CUDACHECK_H
-#define WARPTIDY_CHECKERS_CUDACHECK_H
+#ifndef WARPTIDY_CHECKERS_COMMON_CUDACHECK_H
+#define WARPTIDY_CHECKERS_COMMON_CUDACHECK_H
 
-#include "checkers/Finding.h"
+#include "checkers/common/Finding.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "llvm/ADT/DenseSet.h"
 #include <set>

@@ -1,18 +1,16 @@
 // A fault in words. It holds more than a clang-tidy diagnostic can carry.
 
-#ifndef WARPTIDY_CHECKERS_FINDING_H
-#define WARPTIDY_CHECKERS_FINDING_H
+#ifndef WARPTIDY_CHECKERS_COMMON_FINDING_H
+#define WARPTIDY_CHECKERS_COMMON_FINDING_H
 
-#include "checkers/Claim.h"
+#include "checkers/common/Claim.h"
+#include "cuda/Severity.h"
 #include "rewriters/Repair.h"
 #include "clang/Basic/SourceLocation.h"
 #include <string>
 #include <vector>
 
 namespace warptidy {
-
-/// The harm on current hardware.
-enum class Severity { Low, Medium, High };
 
 struct Note {
   clang::SourceLocation Loc;

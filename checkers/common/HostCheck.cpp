@@ -1,5 +1,5 @@
-#include "checkers/HostCheck.h"
-#include "checkers/RunObserver.h"
+#include "checkers/common/HostCheck.h"
+#include "checkers/common/RunObserver.h"
 
 using namespace clang;
 

@@ -1,11 +1,11 @@
 // The base of the checks on host code. Each sees a whole unit at once, along
 // with its macros.
 
-#ifndef WARPTIDY_CHECKERS_HOSTCHECK_H
-#define WARPTIDY_CHECKERS_HOSTCHECK_H
+#ifndef WARPTIDY_CHECKERS_COMMON_HOSTCHECK_H
+#define WARPTIDY_CHECKERS_COMMON_HOSTCHECK_H
 
 #include "analysis/host/UnseenCode.h"
-#include "checkers/CudaCheck.h"
+#include "checkers/common/CudaCheck.h"
 #include "rewriters/StatusRepair.h"
 
 namespace warptidy {

@@ -1,6 +1,6 @@
-#include "checkers/KernelCheck.h"
-#include "checkers/LentCompiler.h"
-#include "checkers/RunObserver.h"
+#include "checkers/common/KernelCheck.h"
+#include "checkers/common/LentCompiler.h"
+#include "checkers/common/RunObserver.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Parse/Parser.h"
 

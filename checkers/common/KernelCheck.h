@@ -1,11 +1,11 @@
 // The base of the checks that ask the engine. One analysis of the translation
 // unit serves all of them.
 
-#ifndef WARPTIDY_CHECKERS_KERNELCHECK_H
-#define WARPTIDY_CHECKERS_KERNELCHECK_H
+#ifndef WARPTIDY_CHECKERS_COMMON_KERNELCHECK_H
+#define WARPTIDY_CHECKERS_COMMON_KERNELCHECK_H
 
 #include "analysis/UnitAnalysis.h"
-#include "checkers/CudaCheck.h"
+#include "checkers/common/CudaCheck.h"
 
 namespace warptidy {
 

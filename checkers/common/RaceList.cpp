@@ -1,6 +1,6 @@
-#include "checkers/RaceList.h"
+#include "checkers/common/RaceList.h"
 #include "analysis/Syntax.h"
-#include "checkers/Wording.h"
+#include "checkers/common/Wording.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;

@@ -1,11 +1,11 @@
 // Lists every race that a finding stands for, in words that last while lines
 // move, so that a baseline can tell the races that it accepted from new ones.
 
-#ifndef WARPTIDY_CHECKERS_RACELIST_H
-#define WARPTIDY_CHECKERS_RACELIST_H
+#ifndef WARPTIDY_CHECKERS_COMMON_RACELIST_H
+#define WARPTIDY_CHECKERS_COMMON_RACELIST_H
 
 #include "analysis/RaceGroups.h"
-#include "checkers/Finding.h"
+#include "checkers/common/Finding.h"
 
 namespace warptidy {
 

@@ -1,7 +1,7 @@
 // Makes a check known to clang-tidy: one static object in the check's file.
 
-#ifndef WARPTIDY_CHECKERS_REGISTRATION_H
-#define WARPTIDY_CHECKERS_REGISTRATION_H
+#ifndef WARPTIDY_CHECKERS_COMMON_REGISTRATION_H
+#define WARPTIDY_CHECKERS_COMMON_REGISTRATION_H
 
 #include "clang-tidy/ClangTidyModule.h"
 

@@ -1,4 +1,4 @@
-#include "checkers/RunObserver.h"
+#include "checkers/common/RunObserver.h"
 
 namespace warptidy {
 

@@ -1,11 +1,11 @@
 // The link between the checks and warptidy's own programs. Under stock
 // clang-tidy there is none, and the checks only emit diagnostics.
 
-#ifndef WARPTIDY_CHECKERS_RUNOBSERVER_H
-#define WARPTIDY_CHECKERS_RUNOBSERVER_H
+#ifndef WARPTIDY_CHECKERS_COMMON_RUNOBSERVER_H
+#define WARPTIDY_CHECKERS_COMMON_RUNOBSERVER_H
 
 #include "analysis/UnitFacts.h"
-#include "checkers/Finding.h"
+#include "checkers/common/Finding.h"
 #include "clang/AST/ASTContext.h"
 
 namespace warptidy {

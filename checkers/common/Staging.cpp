@@ -1,4 +1,4 @@
-#include "checkers/Staging.h"
+#include "checkers/common/Staging.h"
 #include "analysis/queries/WitnessSearch.h"
 #include "clang/AST/Mangle.h"
 

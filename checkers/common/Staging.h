@@ -1,10 +1,10 @@
 // Turns a fault's witness into the claim of its finding.
 
-#ifndef WARPTIDY_CHECKERS_STAGING_H
-#define WARPTIDY_CHECKERS_STAGING_H
+#ifndef WARPTIDY_CHECKERS_COMMON_STAGING_H
+#define WARPTIDY_CHECKERS_COMMON_STAGING_H
 
 #include "analysis/KernelRun.h"
-#include "checkers/Finding.h"
+#include "checkers/common/Finding.h"
 
 namespace warptidy {
 

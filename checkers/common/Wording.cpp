@@ -1,4 +1,4 @@
-#include "checkers/Wording.h"
+#include "checkers/common/Wording.h"
 #include "analysis/execution/Types.h"
 #include "llvm/Support/FormatVariadic.h"
 

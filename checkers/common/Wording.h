@@ -1,10 +1,10 @@
 // The words that the kernel checks share: threads, places in memory, and the
 // circumstances of a witness.
 
-#ifndef WARPTIDY_CHECKERS_WORDING_H
-#define WARPTIDY_CHECKERS_WORDING_H
+#ifndef WARPTIDY_CHECKERS_COMMON_WORDING_H
+#define WARPTIDY_CHECKERS_COMMON_WORDING_H
 
-#include "checkers/Staging.h"
+#include "checkers/common/Staging.h"
 
 namespace warptidy {
 

@@ -1,8 +1,8 @@
 // Puts the probes into a kernel: at what the finding is about, and at every
 // wait and loop, which must all be bounded.
 
-#include "device/Plan.h"
-#include "device/ir/Kernel.h"
+#include "confirm/ir/Kernel.h"
+#include "confirm/job/Plan.h"
 #include "emulator/retarget/Ir.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"

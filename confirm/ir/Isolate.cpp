@@ -1,5 +1,5 @@
-#include "device/Plan.h"
-#include "device/ir/Kernel.h"
+#include "confirm/ir/Kernel.h"
+#include "confirm/job/Plan.h"
 #include "emulator/retarget/Ir.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"

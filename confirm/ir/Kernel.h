@@ -1,10 +1,10 @@
 // One kernel, cut out of its unit's device IR and readied for a runner. The
 // same module then goes to the emulator and to a GPU.
 
-#ifndef WARPTIDY_DEVICE_IR_KERNEL_H
-#define WARPTIDY_DEVICE_IR_KERNEL_H
+#ifndef WARPTIDY_CONFIRM_IR_KERNEL_H
+#define WARPTIDY_CONFIRM_IR_KERNEL_H
 
-#include "device/ir/Signature.h"
+#include "confirm/ir/Signature.h"
 #include "llvm/IR/Module.h"
 
 namespace warptidy::device {

@@ -1,4 +1,4 @@
-#include "device/ir/MarkCalls.h"
+#include "confirm/ir/MarkCalls.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

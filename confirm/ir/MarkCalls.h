@@ -1,9 +1,9 @@
 // Marks the host's calls that an experiment is to make fail.
 
-#ifndef WARPTIDY_DEVICE_IR_MARKCALLS_H
-#define WARPTIDY_DEVICE_IR_MARKCALLS_H
+#ifndef WARPTIDY_CONFIRM_IR_MARKCALLS_H
+#define WARPTIDY_CONFIRM_IR_MARKCALLS_H
 
-#include "device/ir/Kernel.h"
+#include "confirm/ir/Kernel.h"
 
 namespace warptidy::device {
 

@@ -1,6 +1,6 @@
 // Compiles an isolated kernel for NVIDIA's driver.
 
-#include "device/ir/Kernel.h"
+#include "confirm/ir/Kernel.h"
 #include "emulator/retarget/Ir.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

@@ -1,4 +1,4 @@
-#include "device/ir/Signature.h"
+#include "confirm/ir/Signature.h"
 #include "emulator/retarget/Ir.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/InlineAsm.h"

@@ -1,10 +1,10 @@
 // What a kernel takes, read from its debug information: parameters, device
 // variables, and the numbers and pointers inside each.
 
-#ifndef WARPTIDY_DEVICE_IR_SIGNATURE_H
-#define WARPTIDY_DEVICE_IR_SIGNATURE_H
+#ifndef WARPTIDY_CONFIRM_IR_SIGNATURE_H
+#define WARPTIDY_CONFIRM_IR_SIGNATURE_H
 
-#include "device/Job.h"
+#include "confirm/job/Job.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 

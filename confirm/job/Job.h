@@ -2,8 +2,8 @@
 // for. Each `fields` lists what is stored. A job's file is read only by the
 // runner that was written beside it.
 
-#ifndef WARPTIDY_DEVICE_JOB_H
-#define WARPTIDY_DEVICE_JOB_H
+#ifndef WARPTIDY_CONFIRM_JOB_JOB_H
+#define WARPTIDY_CONFIRM_JOB_JOB_H
 
 #include <array>
 #include <cstdint>

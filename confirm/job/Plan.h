@@ -1,8 +1,8 @@
 // The memory through which the runner steers the probes in a kernel, and in
 // which they leave what they saw. An experiment runs one block.
 
-#ifndef WARPTIDY_DEVICE_PLAN_H
-#define WARPTIDY_DEVICE_PLAN_H
+#ifndef WARPTIDY_CONFIRM_JOB_PLAN_H
+#define WARPTIDY_CONFIRM_JOB_PLAN_H
 
 namespace warptidy::device {
 

@@ -1,10 +1,10 @@
 // What the driver asks of the recorder in an emulated program, and how the
 // program answers.
 
-#ifndef WARPTIDY_DEVICE_RECORDING_H
-#define WARPTIDY_DEVICE_RECORDING_H
+#ifndef WARPTIDY_CONFIRM_JOB_RECORDING_H
+#define WARPTIDY_CONFIRM_JOB_RECORDING_H
 
-#include "device/Job.h"
+#include "confirm/job/Job.h"
 
 namespace warptidy::device {
 

@@ -1,6 +1,6 @@
 // The files of jobs and requests, which are CBOR, and of results.
 
-#include "device/Recording.h"
+#include "confirm/job/Recording.h"
 #include <algorithm>
 #include <cstring>
 #include <filesystem>

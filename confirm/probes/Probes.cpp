@@ -5,7 +5,7 @@
 // not, every thread exits. docs/confirming.md names the waits that have no
 // probe.
 
-#include "device/Plan.h"
+#include "confirm/job/Plan.h"
 
 using namespace warptidy::device;
 

@@ -1,7 +1,7 @@
 // Linked into an emulated program, it writes the program's launches as jobs,
 // and makes a chosen call of the runtime fail.
 
-#include "device/Recording.h"
+#include "confirm/job/Recording.h"
 #include "emulator/api/Context.h"
 #include <algorithm>
 #include <cstring>

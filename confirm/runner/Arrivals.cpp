@@ -1,6 +1,6 @@
 // Who arrives at a barrier or a warp operation, and who does not.
 
-#include "device/runner/Experiment.h"
+#include "confirm/runner/Experiment.h"
 #include <algorithm>
 #include <map>
 

@@ -1,10 +1,10 @@
 // The device that a runner works on. One runner is linked with the GPU's
 // definitions and one with the emulator's. All throw a std::runtime_error.
 
-#ifndef WARPTIDY_DEVICE_RUNNER_BACKEND_H
-#define WARPTIDY_DEVICE_RUNNER_BACKEND_H
+#ifndef WARPTIDY_CONFIRM_RUNNER_BACKEND_H
+#define WARPTIDY_CONFIRM_RUNNER_BACKEND_H
 
-#include "device/Job.h"
+#include "confirm/job/Job.h"
 #include <optional>
 #include <span>
 

@@ -1,4 +1,4 @@
-#include "device/runner/Cells.h"
+#include "confirm/runner/Cells.h"
 #include <algorithm>
 #include <charconv>
 #include <cmath>

@@ -1,9 +1,9 @@
 // Names, prints and compares the numbers in a launch's buffers.
 
-#ifndef WARPTIDY_DEVICE_RUNNER_CELLS_H
-#define WARPTIDY_DEVICE_RUNNER_CELLS_H
+#ifndef WARPTIDY_CONFIRM_RUNNER_CELLS_H
+#define WARPTIDY_CONFIRM_RUNNER_CELLS_H
 
-#include "device/Job.h"
+#include "confirm/job/Job.h"
 
 namespace warptidy::device {
 

@@ -1,6 +1,6 @@
 // The backend for the emulator, whose one kernel is linked into the runner.
 
-#include "device/runner/Backend.h"
+#include "confirm/runner/Backend.h"
 #include "emulator/runtime/Launch.h"
 #include <cstring>
 #include <cuda_runtime_api.h>

@@ -1,4 +1,4 @@
-#include "device/runner/Experiment.h"
+#include "confirm/runner/Experiment.h"
 #include <algorithm>
 #include <sstream>
 

@@ -1,10 +1,10 @@
 // Runs of one instrumented block, and the questions that they answer.
 
-#ifndef WARPTIDY_DEVICE_RUNNER_EXPERIMENT_H
-#define WARPTIDY_DEVICE_RUNNER_EXPERIMENT_H
+#ifndef WARPTIDY_CONFIRM_RUNNER_EXPERIMENT_H
+#define WARPTIDY_CONFIRM_RUNNER_EXPERIMENT_H
 
-#include "device/Plan.h"
-#include "device/runner/Stage.h"
+#include "confirm/job/Plan.h"
+#include "confirm/runner/Stage.h"
 #include <memory>
 
 namespace warptidy::device {

@@ -1,7 +1,7 @@
 // The backend for a GPU: NVIDIA's driver API, opened at run time.
 
-#include "device/Plan.h"
-#include "device/runner/Backend.h"
+#include "confirm/job/Plan.h"
+#include "confirm/runner/Backend.h"
 #include <dlfcn.h>
 #include <stdexcept>
 

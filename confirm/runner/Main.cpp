@@ -1,7 +1,7 @@
 // The runner: it does the jobs in its own folder, each in a process of its own,
 // and writes their results beside them.
 
-#include "device/runner/Experiment.h"
+#include "confirm/runner/Experiment.h"
 #include <chrono>
 #include <csignal>
 #include <cstring>

@@ -5,7 +5,7 @@
 // the other has made its own, and then the other way round. If anything orders
 // the two, one of these holds gives up.
 
-#include "device/runner/Experiment.h"
+#include "confirm/runner/Experiment.h"
 #include <algorithm>
 #include <map>
 

@@ -1,6 +1,6 @@
 // The count that a shift reached, and its result beside the host's.
 
-#include "device/runner/Experiment.h"
+#include "confirm/runner/Experiment.h"
 
 namespace warptidy::device {
 

@@ -1,5 +1,5 @@
-#include "device/runner/Stage.h"
-#include "device/runner/Cells.h"
+#include "confirm/runner/Stage.h"
+#include "confirm/runner/Cells.h"
 #include <cstring>
 
 namespace warptidy::device {

@@ -1,10 +1,10 @@
 // A launch set up on the device, so that it can run again and again from the
 // same start.
 
-#ifndef WARPTIDY_DEVICE_RUNNER_STAGE_H
-#define WARPTIDY_DEVICE_RUNNER_STAGE_H
+#ifndef WARPTIDY_CONFIRM_RUNNER_STAGE_H
+#define WARPTIDY_CONFIRM_RUNNER_STAGE_H
 
-#include "device/runner/Backend.h"
+#include "confirm/runner/Backend.h"
 
 namespace warptidy::device {
 

@@ -1,12 +1,12 @@
-#include "driver/Drafts.h"
-#include "driver/Inputs.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
-#include "driver/fix/Fixer.h"
-#include "driver/fix/Output.h"
-#include "driver/report/Baseline.h"
-#include "driver/report/Combiner.h"
-#include "driver/report/Formats.h"
+#include "pipeline/Inputs.h"
+#include "pipeline/fix/Fixer.h"
+#include "pipeline/fix/Output.h"
+#include "report/Baseline.h"
+#include "report/Combiner.h"
+#include "report/Formats.h"
+#include "support/Drafts.h"
 
 using namespace llvm;
 

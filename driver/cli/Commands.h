@@ -4,8 +4,8 @@
 #ifndef WARPTIDY_DRIVER_CLI_COMMANDS_H
 #define WARPTIDY_DRIVER_CLI_COMMANDS_H
 
-#include "driver/ExitStatus.h"
 #include "driver/cli/Options.h"
+#include "support/ExitStatus.h"
 
 namespace warptidy {
 

@@ -1,6 +1,6 @@
-#include "driver/Checks.h"
-#include "driver/Files.h"
+#include "checkers/common/Checks.h"
 #include "driver/cli/Commands.h"
+#include "support/Files.h"
 
 using namespace llvm;
 

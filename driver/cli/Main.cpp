@@ -1,9 +1,9 @@
-#include "driver/Drafts.h"
-#include "driver/build/Compilation.h"
+#include "confirm/Compare.h"
 #include "driver/cli/Commands.h"
-#include "driver/confirm/Compare.h"
-#include "driver/emulate/Devices.h"
-#include "driver/emulate/Emulate.h"
+#include "emulator/compiler/Devices.h"
+#include "emulator/compiler/Emulate.h"
+#include "project/build/Compilation.h"
+#include "support/Drafts.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;

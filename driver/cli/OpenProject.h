@@ -3,10 +3,10 @@
 #ifndef WARPTIDY_DRIVER_CLI_OPENPROJECT_H
 #define WARPTIDY_DRIVER_CLI_OPENPROJECT_H
 
-#include "driver/build/Build.h"
 #include "driver/cli/Options.h"
-#include "driver/parse/CudaHeaders.h"
-#include "driver/project/Project.h"
+#include "frontend/CudaHeaders.h"
+#include "project/Project.h"
+#include "project/build/Build.h"
 
 namespace warptidy {
 

@@ -1,5 +1,5 @@
 #include "driver/cli/Options.h"
-#include "driver/Files.h"
+#include "support/Files.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"

@@ -3,10 +3,10 @@
 #ifndef WARPTIDY_DRIVER_CLI_OPTIONS_H
 #define WARPTIDY_DRIVER_CLI_OPTIONS_H
 
-#include "analysis/Dim3.h"
-#include "driver/check/Workers.h"
-#include "driver/confirm/Confirm.h"
-#include "driver/report/Report.h"
+#include "confirm/Confirm.h"
+#include "cuda/Dim3.h"
+#include "report/Report.h"
+#include "support/Workers.h"
 #include <optional>
 #include <vector>
 

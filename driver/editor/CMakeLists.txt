@@ -1,13 +1,7 @@
-warptidy_clang_library(warptidyEditor)
+warptidy_library(warptidyEditor OBJECT LINKS warptidyPipeline)
 set_property(SOURCE Main.cpp PROPERTY
   COMPILE_DEFINITIONS WARPTIDY_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 configure_file(clangd.yaml ${WARPTIDY_DATA_DIR}/clangd.yaml COPYONLY)
-
-# From an archive the linker takes only what clangd uses. It may take any object for a template's sake, so those
-# that need more libraries stay out.
-set(parts "$<FILTER:$<TARGET_OBJECTS:warptidyDriver>,INCLUDE,\\.dir[./]+(build/|parse/|project/|report/Report|Checks|Drafts|Files)>")
-add_library(warptidyDriverParts STATIC ${parts})
-set_target_properties(warptidyDriverParts PROPERTIES LINKER_LANGUAGE CXX)
 
 # The files, not the targets: those would bring gRPC and a second, static copy of Clang.
 get_target_property(daemon_parts clangDaemon INTERFACE_LINK_LIBRARIES)
@@ -17,7 +11,7 @@ list(TRANSFORM daemon_parts REPLACE ".+" "$<TARGET_FILE:\\0>")
 
 add_executable(warptidy-clangd)
 target_link_libraries(warptidy-clangd PRIVATE
-  warptidyEditor warptidyAnalysis warptidyRewriters warptidyCheckers warptidyDriverParts
+  warptidyEditor warptidyChecks warptidyPipeline warptidyCheckers
   -Wl,--whole-archive $<TARGET_FILE:clangDaemonTweaks> -Wl,--no-whole-archive
   -Wl,--start-group ${daemon_parts} -Wl,--end-group clang-cpp LLVM)
 

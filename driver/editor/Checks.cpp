@@ -1,8 +1,8 @@
 // Chooses what clangd reports.
 
-#include "driver/Files.h"
 #include "driver/editor/Seams.h"
-#include "driver/parse/Configuration.h"
+#include "pipeline/unit/Configuration.h"
+#include "support/Files.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

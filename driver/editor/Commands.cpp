@@ -1,9 +1,9 @@
 #include "driver/editor/Commands.h"
-#include "driver/Files.h"
-#include "driver/build/Compilation.h"
 #include "driver/editor/Seams.h"
-#include "driver/parse/PlainCommand.h"
-#include "driver/project/Project.h"
+#include "frontend/PlainCommand.h"
+#include "project/Project.h"
+#include "project/build/Compilation.h"
+#include "support/Files.h"
 #include <mutex>
 
 using namespace llvm;

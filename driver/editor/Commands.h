@@ -4,7 +4,7 @@
 #ifndef WARPTIDY_DRIVER_EDITOR_COMMANDS_H
 #define WARPTIDY_DRIVER_EDITOR_COMMANDS_H
 
-#include "driver/parse/CudaHeaders.h"
+#include "frontend/CudaHeaders.h"
 
 namespace warptidy::editor {
 

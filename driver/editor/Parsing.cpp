@@ -1,13 +1,13 @@
 // Gives the checks what clangd's parse would keep from them: the bodies of
 // functions in headers, and the places of errors.
 
-#include "checkers/LentCompiler.h"
-#include "checkers/RunObserver.h"
+#include "checkers/common/LentCompiler.h"
+#include "checkers/common/RunObserver.h"
 #include "driver/editor/Seams.h"
-#include "driver/parse/Abridging.h"
-#include "driver/parse/Chevrons.h"
-#include "driver/parse/Invocation.h"
-#include "driver/parse/OtherFiles.h"
+#include "frontend/Abridging.h"
+#include "frontend/Chevrons.h"
+#include "frontend/Invocation.h"
+#include "frontend/OtherFiles.h"
 #include "clang/Frontend/ChainedDiagnosticConsumer.h"
 #include <mutex>
 

@@ -1,11 +1,11 @@
 // Builds programs for the emulator, in steps that can be used apart: a source
 // to device IR, device IR and the host side to an object, objects to a program.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_BUILDER_H
-#define WARPTIDY_DRIVER_EMULATE_BUILDER_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_BUILDER_H
+#define WARPTIDY_EMULATOR_COMPILER_BUILDER_H
 
-#include "driver/emulate/Replacements.h"
-#include "driver/emulate/ToolCommands.h"
+#include "emulator/compiler/Replacements.h"
+#include "emulator/compiler/ToolCommands.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 

@@ -1,5 +1,5 @@
-#include "driver/emulate/Devices.h"
-#include "driver/Files.h"
+#include "emulator/compiler/Devices.h"
+#include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"

@@ -1,7 +1,7 @@
 // The device profiles that ship, and the user's own.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_DEVICES_H
-#define WARPTIDY_DRIVER_EMULATE_DEVICES_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_DEVICES_H
+#define WARPTIDY_EMULATOR_COMPILER_DEVICES_H
 
 #include "emulator/Profile.h"
 #include "llvm/ADT/ArrayRef.h"

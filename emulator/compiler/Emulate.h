@@ -1,8 +1,8 @@
 // `warptidy run` and `warptidy-nvcc`. They take nvcc's flags, so they read
 // their own words; each gives its exit status.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_EMULATE_H
-#define WARPTIDY_DRIVER_EMULATE_EMULATE_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_EMULATE_H
+#define WARPTIDY_EMULATOR_COMPILER_EMULATE_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

@@ -1,8 +1,8 @@
-#include "driver/emulate/EmulationOptions.h"
-#include "analysis/FileKind.h"
-#include "driver/Files.h"
-#include "driver/build/Compilation.h"
-#include "driver/emulate/Devices.h"
+#include "emulator/compiler/EmulationOptions.h"
+#include "emulator/compiler/Devices.h"
+#include "project/build/Compilation.h"
+#include "support/FileKind.h"
+#include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -1,11 +1,11 @@
 // The command line of `run` and `warptidy-nvcc`: nvcc's, with the emulator's
 // own options mixed in. docs/emulator.md describes it.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_EMULATIONOPTIONS_H
-#define WARPTIDY_DRIVER_EMULATE_EMULATIONOPTIONS_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_EMULATIONOPTIONS_H
+#define WARPTIDY_EMULATOR_COMPILER_EMULATIONOPTIONS_H
 
-#include "driver/build/NvccCommand.h"
 #include "emulator/retarget/Retarget.h"
+#include "project/build/NvccCommand.h"
 
 namespace warptidy {
 

@@ -1,4 +1,4 @@
-#include "driver/emulate/Processes.h"
+#include "emulator/compiler/Processes.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"

@@ -1,7 +1,7 @@
 // Starts the tools of a build, and the program that they made.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_PROCESSES_H
-#define WARPTIDY_DRIVER_EMULATE_PROCESSES_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_PROCESSES_H
+#define WARPTIDY_EMULATOR_COMPILER_PROCESSES_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

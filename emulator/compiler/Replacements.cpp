@@ -1,7 +1,7 @@
-#include "driver/emulate/Replacements.h"
-#include "driver/Drafts.h"
-#include "driver/Files.h"
-#include "driver/parse/Chevrons.h"
+#include "emulator/compiler/Replacements.h"
+#include "frontend/Chevrons.h"
+#include "support/Drafts.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 

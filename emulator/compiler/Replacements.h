@@ -1,10 +1,10 @@
 // Copies that Clang compiles in place of the user's files: repaired ones, and
 // those with spellings that only nvcc takes.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_REPLACEMENTS_H
-#define WARPTIDY_DRIVER_EMULATE_REPLACEMENTS_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_REPLACEMENTS_H
+#define WARPTIDY_EMULATOR_COMPILER_REPLACEMENTS_H
 
-#include "driver/TemporaryFolder.h"
+#include "support/TemporaryFolder.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace warptidy {

@@ -1,5 +1,6 @@
-#include "driver/emulate/ToolCommands.h"
-#include "driver/parse/PreludeCache.h"
+#include "emulator/compiler/ToolCommands.h"
+#include "frontend/PreludeCache.h"
+#include "support/Files.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

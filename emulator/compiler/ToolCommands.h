@@ -1,11 +1,11 @@
 // The command lines of the compilers and the linker that nvcc's options become
 // in a build for the emulator.
 
-#ifndef WARPTIDY_DRIVER_EMULATE_TOOLCOMMANDS_H
-#define WARPTIDY_DRIVER_EMULATE_TOOLCOMMANDS_H
+#ifndef WARPTIDY_EMULATOR_COMPILER_TOOLCOMMANDS_H
+#define WARPTIDY_EMULATOR_COMPILER_TOOLCOMMANDS_H
 
-#include "driver/emulate/EmulationOptions.h"
-#include "driver/parse/CudaHeaders.h"
+#include "emulator/compiler/EmulationOptions.h"
+#include "frontend/CudaHeaders.h"
 
 namespace warptidy {
 

@@ -1,7 +1,7 @@
-#include "driver/check/Analyser.h"
-#include "analysis/Stopwatch.h"
-#include "driver/check/Wire.h"
-#include "driver/parse/AnalyseUnit.h"
+#include "pipeline/check/Analyser.h"
+#include "pipeline/check/Wire.h"
+#include "pipeline/unit/AnalyseUnit.h"
+#include "support/Stopwatch.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/Path.h"
 

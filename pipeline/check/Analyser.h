@@ -1,13 +1,14 @@
 // Analyses a batch of units in worker processes, after readying the settings
 // and the precompiled headers that they need.
 
-#ifndef WARPTIDY_DRIVER_CHECK_ANALYSER_H
-#define WARPTIDY_DRIVER_CHECK_ANALYSER_H
+#ifndef WARPTIDY_PIPELINE_CHECK_ANALYSER_H
+#define WARPTIDY_PIPELINE_CHECK_ANALYSER_H
 
-#include "driver/check/Workers.h"
-#include "driver/parse/Configuration.h"
-#include "driver/parse/CudaHeaders.h"
-#include "driver/parse/PreludeCache.h"
+#include "frontend/CudaHeaders.h"
+#include "frontend/PreludeCache.h"
+#include "pipeline/unit/Configuration.h"
+#include "pipeline/unit/UnitResult.h"
+#include "support/Workers.h"
 
 namespace warptidy {
 

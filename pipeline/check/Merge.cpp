@@ -1,7 +1,7 @@
-#include "driver/Checks.h"
-#include "driver/check/Run.h"
-#include "driver/report/Baseline.h"
-#include "driver/report/Combiner.h"
+#include "checkers/common/Checks.h"
+#include "pipeline/check/Run.h"
+#include "report/Baseline.h"
+#include "report/Combiner.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 

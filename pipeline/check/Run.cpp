@@ -1,6 +1,6 @@
-#include "driver/check/Run.h"
-#include "driver/Checks.h"
-#include "driver/check/Sharing.h"
+#include "pipeline/check/Run.h"
+#include "checkers/common/Checks.h"
+#include "pipeline/check/Sharing.h"
 
 using namespace llvm;
 

@@ -1,12 +1,13 @@
 // A run over a project: every unit that it takes to see the code that was asked
 // for, with their results, and the one report that these add up to.
 
-#ifndef WARPTIDY_DRIVER_CHECK_RUN_H
-#define WARPTIDY_DRIVER_CHECK_RUN_H
+#ifndef WARPTIDY_PIPELINE_CHECK_RUN_H
+#define WARPTIDY_PIPELINE_CHECK_RUN_H
 
-#include "driver/build/Build.h"
-#include "driver/check/Analyser.h"
-#include "driver/project/Project.h"
+#include "pipeline/check/Analyser.h"
+#include "pipeline/unit/UnitResult.h"
+#include "project/Project.h"
+#include "project/build/Build.h"
 
 namespace warptidy {
 

@@ -1,4 +1,4 @@
-#include "driver/check/Sharing.h"
+#include "pipeline/check/Sharing.h"
 
 using namespace llvm;
 

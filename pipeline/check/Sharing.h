@@ -1,10 +1,10 @@
 // Deals a project's units out to the shards. A shard parses another's unit
 // only to learn what bears on its own, and reports nothing from it.
 
-#ifndef WARPTIDY_DRIVER_CHECK_SHARING_H
-#define WARPTIDY_DRIVER_CHECK_SHARING_H
+#ifndef WARPTIDY_PIPELINE_CHECK_SHARING_H
+#define WARPTIDY_PIPELINE_CHECK_SHARING_H
 
-#include "driver/check/Run.h"
+#include "pipeline/check/Run.h"
 
 namespace warptidy {
 

@@ -1,10 +1,10 @@
 // Carries plain data from a worker to its parent as MessagePack, which keeps
 // bytes that are not UTF-8. Both ends are the same program.
 
-#ifndef WARPTIDY_DRIVER_CHECK_WIRE_H
-#define WARPTIDY_DRIVER_CHECK_WIRE_H
+#ifndef WARPTIDY_PIPELINE_CHECK_WIRE_H
+#define WARPTIDY_PIPELINE_CHECK_WIRE_H
 
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include "llvm/BinaryFormat/MsgPackReader.h"
 #include "llvm/BinaryFormat/MsgPackWriter.h"
 #include <map>

@@ -1,6 +1,6 @@
-#include "driver/fix/Fixer.h"
-#include "driver/fix/Verdict.h"
-#include "driver/parse/Chevrons.h"
+#include "pipeline/fix/Fixer.h"
+#include "frontend/Chevrons.h"
+#include "pipeline/fix/Verdict.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;

@@ -1,10 +1,10 @@
 // Applies a run's repairs in memory, keeping those after which every unit that
 // reads the changed files is better in one way and worse in none.
 
-#ifndef WARPTIDY_DRIVER_FIX_FIXER_H
-#define WARPTIDY_DRIVER_FIX_FIXER_H
+#ifndef WARPTIDY_PIPELINE_FIX_FIXER_H
+#define WARPTIDY_PIPELINE_FIX_FIXER_H
 
-#include "driver/check/Run.h"
+#include "pipeline/check/Run.h"
 
 namespace warptidy {
 

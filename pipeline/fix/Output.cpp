@@ -1,6 +1,6 @@
-#include "driver/fix/Output.h"
-#include "driver/Drafts.h"
-#include "driver/TemporaryFolder.h"
+#include "pipeline/fix/Output.h"
+#include "support/Drafts.h"
+#include "support/TemporaryFolder.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

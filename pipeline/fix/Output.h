@@ -1,10 +1,10 @@
 // The two ends of `fix`: the repaired texts go to their files, or out as a
 // patch.
 
-#ifndef WARPTIDY_DRIVER_FIX_OUTPUT_H
-#define WARPTIDY_DRIVER_FIX_OUTPUT_H
+#ifndef WARPTIDY_PIPELINE_FIX_OUTPUT_H
+#define WARPTIDY_PIPELINE_FIX_OUTPUT_H
 
-#include "driver/Files.h"
+#include "support/Files.h"
 
 namespace warptidy {
 

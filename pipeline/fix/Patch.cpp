@@ -1,4 +1,4 @@
-#include "driver/fix/Patch.h"
+#include "pipeline/fix/Patch.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

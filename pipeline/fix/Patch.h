@@ -1,10 +1,10 @@
 // A set of repairs that can be applied together, and where they move the text
 // around them.
 
-#ifndef WARPTIDY_DRIVER_FIX_PATCH_H
-#define WARPTIDY_DRIVER_FIX_PATCH_H
+#ifndef WARPTIDY_PIPELINE_FIX_PATCH_H
+#define WARPTIDY_PIPELINE_FIX_PATCH_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 
 namespace warptidy {
 

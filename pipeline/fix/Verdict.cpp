@@ -1,4 +1,4 @@
-#include "driver/fix/Verdict.h"
+#include "pipeline/fix/Verdict.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -1,10 +1,10 @@
 // Judges a patch by what one unit gave before it and after it.
 
-#ifndef WARPTIDY_DRIVER_FIX_VERDICT_H
-#define WARPTIDY_DRIVER_FIX_VERDICT_H
+#ifndef WARPTIDY_PIPELINE_FIX_VERDICT_H
+#define WARPTIDY_PIPELINE_FIX_VERDICT_H
 
-#include "driver/fix/Patch.h"
-#include "driver/parse/Unit.h"
+#include "pipeline/fix/Patch.h"
+#include "pipeline/unit/UnitResult.h"
 
 namespace warptidy {
 

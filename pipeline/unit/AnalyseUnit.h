@@ -1,12 +1,12 @@
 // Parses one unit in this process and runs the checks on it. It frees little,
 // and is meant for a worker that then exits.
 
-#ifndef WARPTIDY_DRIVER_PARSE_ANALYSEUNIT_H
-#define WARPTIDY_DRIVER_PARSE_ANALYSEUNIT_H
+#ifndef WARPTIDY_PIPELINE_UNIT_ANALYSEUNIT_H
+#define WARPTIDY_PIPELINE_UNIT_ANALYSEUNIT_H
 
-#include "driver/parse/Configuration.h"
-#include "driver/parse/Libraries.h"
-#include "driver/parse/Unit.h"
+#include "frontend/Libraries.h"
+#include "pipeline/unit/Configuration.h"
+#include "pipeline/unit/UnitResult.h"
 
 namespace warptidy {
 

@@ -1,8 +1,8 @@
 // Which checks run on a file and with what options, from `.clang-tidy` files
 // and `--checks`. Nothing that would load or run code is taken from them.
 
-#ifndef WARPTIDY_DRIVER_PARSE_CONFIGURATION_H
-#define WARPTIDY_DRIVER_PARSE_CONFIGURATION_H
+#ifndef WARPTIDY_PIPELINE_UNIT_CONFIGURATION_H
+#define WARPTIDY_PIPELINE_UNIT_CONFIGURATION_H
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/Support/Error.h"

@@ -1,4 +1,4 @@
-#include "driver/parse/EditLayout.h"
+#include "pipeline/unit/EditLayout.h"
 #include "clang/Format/Format.h"
 
 using namespace clang;

@@ -1,9 +1,9 @@
 // Makes a repair's text look like the file that it goes into.
 
-#ifndef WARPTIDY_DRIVER_PARSE_EDITLAYOUT_H
-#define WARPTIDY_DRIVER_PARSE_EDITLAYOUT_H
+#ifndef WARPTIDY_PIPELINE_UNIT_EDITLAYOUT_H
+#define WARPTIDY_PIPELINE_UNIT_EDITLAYOUT_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace warptidy {

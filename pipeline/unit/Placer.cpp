@@ -1,5 +1,5 @@
-#include "driver/parse/Placer.h"
-#include "driver/parse/EditLayout.h"
+#include "pipeline/unit/Placer.h"
+#include "pipeline/unit/EditLayout.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;

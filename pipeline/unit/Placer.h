@@ -1,10 +1,10 @@
 // Turns what refers to one unit's source locations into plain data that refers
 // to files.
 
-#ifndef WARPTIDY_DRIVER_PARSE_PLACER_H
-#define WARPTIDY_DRIVER_PARSE_PLACER_H
+#ifndef WARPTIDY_PIPELINE_UNIT_PLACER_H
+#define WARPTIDY_PIPELINE_UNIT_PLACER_H
 
-#include "driver/report/Report.h"
+#include "report/Report.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Basic/SourceManager.h"
 

@@ -1,8 +1,8 @@
-#include "driver/parse/Recorder.h"
-#include "analysis/SourceScan.h"
+#include "pipeline/unit/Recorder.h"
 #include "analysis/StrayErrors.h"
-#include "driver/parse/Invocation.h"
-#include "driver/parse/OtherFiles.h"
+#include "cuda/SourceScan.h"
+#include "frontend/Invocation.h"
+#include "frontend/OtherFiles.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;

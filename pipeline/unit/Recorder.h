@@ -1,12 +1,12 @@
 // Hears the preprocessor, the compiler and the checks during one parse, and
 // keeps what they say as a UnitResult.
 
-#ifndef WARPTIDY_DRIVER_PARSE_RECORDER_H
-#define WARPTIDY_DRIVER_PARSE_RECORDER_H
+#ifndef WARPTIDY_PIPELINE_UNIT_RECORDER_H
+#define WARPTIDY_PIPELINE_UNIT_RECORDER_H
 
-#include "checkers/RunObserver.h"
-#include "driver/parse/Placer.h"
-#include "driver/parse/Unit.h"
+#include "checkers/common/RunObserver.h"
+#include "pipeline/unit/Placer.h"
+#include "pipeline/unit/UnitResult.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace warptidy {

@@ -1,8 +1,8 @@
 // Bounds the work on one build file. Variables can refer to each other without
 // end, or double in size on every line, and no worker's limit covers this.
 
-#ifndef WARPTIDY_DRIVER_BUILD_BUDGET_H
-#define WARPTIDY_DRIVER_BUILD_BUDGET_H
+#ifndef WARPTIDY_PROJECT_BUILD_BUDGET_H
+#define WARPTIDY_PROJECT_BUILD_BUDGET_H
 
 #include <algorithm>
 #include <cstddef>

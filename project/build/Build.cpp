@@ -1,7 +1,7 @@
-#include "driver/build/Build.h"
-#include "driver/Files.h"
-#include "driver/build/BuildFiles.h"
-#include "driver/build/CommandReaders.h"
+#include "project/build/Build.h"
+#include "project/build/BuildFiles.h"
+#include "project/build/CommandReaders.h"
+#include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>

@@ -1,11 +1,11 @@
 // Reads how the user's project is built: the command for each source file, and
 // the host code that the build sends through nvcc.
 
-#ifndef WARPTIDY_DRIVER_BUILD_BUILD_H
-#define WARPTIDY_DRIVER_BUILD_BUILD_H
+#ifndef WARPTIDY_PROJECT_BUILD_BUILD_H
+#define WARPTIDY_PROJECT_BUILD_BUILD_H
 
-#include "checkers/Finding.h"
-#include "driver/build/BuildCommand.h"
+#include "cuda/Severity.h"
+#include "project/build/BuildCommand.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

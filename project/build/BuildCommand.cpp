@@ -1,4 +1,4 @@
-#include "driver/build/BuildCommand.h"
+#include "project/build/BuildCommand.h"
 
 using namespace llvm;
 

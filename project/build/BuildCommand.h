@@ -1,7 +1,7 @@
 // One compilation of one source file, as the user's build does it.
 
-#ifndef WARPTIDY_DRIVER_BUILD_BUILDCOMMAND_H
-#define WARPTIDY_DRIVER_BUILD_BUILDCOMMAND_H
+#ifndef WARPTIDY_PROJECT_BUILD_BUILDCOMMAND_H
+#define WARPTIDY_PROJECT_BUILD_BUILDCOMMAND_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include <string>

@@ -1,10 +1,10 @@
 // Finds host files on their way to nvcc in build files that are not run.
 // A file that cannot be read, or a line that is not understood, yields none.
 
-#ifndef WARPTIDY_DRIVER_BUILD_BUILDFILES_H
-#define WARPTIDY_DRIVER_BUILD_BUILDFILES_H
+#ifndef WARPTIDY_PROJECT_BUILD_BUILDFILES_H
+#define WARPTIDY_PROJECT_BUILD_BUILDFILES_H
 
-#include "driver/build/HostRoutes.h"
+#include "project/build/HostRoutes.h"
 
 namespace warptidy {
 

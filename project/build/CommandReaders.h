@@ -1,10 +1,10 @@
 // The three records of what a build really runs: a compile database, a log,
 // and the log that `make -n` prints.
 
-#ifndef WARPTIDY_DRIVER_BUILD_COMMANDREADERS_H
-#define WARPTIDY_DRIVER_BUILD_COMMANDREADERS_H
+#ifndef WARPTIDY_PROJECT_BUILD_COMMANDREADERS_H
+#define WARPTIDY_PROJECT_BUILD_COMMANDREADERS_H
 
-#include "driver/build/Compilation.h"
+#include "project/build/Compilation.h"
 
 namespace warptidy {
 

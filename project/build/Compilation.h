@@ -1,10 +1,10 @@
 // One run of a compiler, nvcc or another, reduced to what warptidy asks of it.
 // The compiler is never run, and of its flags only harmless ones are kept.
 
-#ifndef WARPTIDY_DRIVER_BUILD_COMPILATION_H
-#define WARPTIDY_DRIVER_BUILD_COMPILATION_H
+#ifndef WARPTIDY_PROJECT_BUILD_COMPILATION_H
+#define WARPTIDY_PROJECT_BUILD_COMPILATION_H
 
-#include "driver/build/Build.h"
+#include "project/build/Build.h"
 
 namespace warptidy {
 

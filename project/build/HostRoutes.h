@@ -1,10 +1,10 @@
 // Judges the ways by which host files reach nvcc, whichever reader found them,
 // and words the findings.
 
-#ifndef WARPTIDY_DRIVER_BUILD_HOSTROUTES_H
-#define WARPTIDY_DRIVER_BUILD_HOSTROUTES_H
+#ifndef WARPTIDY_PROJECT_BUILD_HOSTROUTES_H
+#define WARPTIDY_PROJECT_BUILD_HOSTROUTES_H
 
-#include "driver/build/Compilation.h"
+#include "project/build/Compilation.h"
 
 namespace warptidy {
 

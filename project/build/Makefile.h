@@ -1,11 +1,11 @@
 // The variables and rules of a Makefile, read without running anything.
 // What only a run could tell, such as $(shell ...), expands to UnknownText.
 
-#ifndef WARPTIDY_DRIVER_BUILD_MAKEFILE_H
-#define WARPTIDY_DRIVER_BUILD_MAKEFILE_H
+#ifndef WARPTIDY_PROJECT_BUILD_MAKEFILE_H
+#define WARPTIDY_PROJECT_BUILD_MAKEFILE_H
 
-#include "driver/build/Budget.h"
-#include "driver/build/Build.h"
+#include "project/build/Budget.h"
+#include "project/build/Build.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace warptidy {

@@ -1,6 +1,6 @@
-#include "driver/build/NvccCommand.h"
-#include "driver/Files.h"
-#include "driver/build/Shell.h"
+#include "project/build/NvccCommand.h"
+#include "project/build/Shell.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 

@@ -1,8 +1,8 @@
 // nvcc's command line, taken apart by nvcc's own rules.
 // It knows the options of old toolkits too, and runs nothing.
 
-#ifndef WARPTIDY_DRIVER_BUILD_NVCCCOMMAND_H
-#define WARPTIDY_DRIVER_BUILD_NVCCCOMMAND_H
+#ifndef WARPTIDY_PROJECT_BUILD_NVCCCOMMAND_H
+#define WARPTIDY_PROJECT_BUILD_NVCCCOMMAND_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

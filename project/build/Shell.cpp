@@ -1,5 +1,5 @@
-#include "driver/build/Shell.h"
-#include "driver/Files.h"
+#include "project/build/Shell.h"
+#include "support/Files.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"

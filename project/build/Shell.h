@@ -1,8 +1,8 @@
 // What a shell does to a command before it runs it: splitting into words, and
 // wildcards. No shell is run.
 
-#ifndef WARPTIDY_DRIVER_BUILD_SHELL_H
-#define WARPTIDY_DRIVER_BUILD_SHELL_H
+#ifndef WARPTIDY_PROJECT_BUILD_SHELL_H
+#define WARPTIDY_PROJECT_BUILD_SHELL_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

@@ -1,9 +1,9 @@
 // Checks that let a test of the driver dictate findings, and wrong repairs too.
 // The literal "MARK:text" is a finding, whose repair replaces it with `text`.
 
-#include "checkers/CudaCheck.h"
-#include "checkers/Registration.h"
-#include "checkers/RunObserver.h"
+#include "checkers/common/CudaCheck.h"
+#include "checkers/common/Registration.h"
+#include "checkers/common/RunObserver.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;

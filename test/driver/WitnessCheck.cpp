@@ -2,8 +2,8 @@
 // fault of the kind in its annotation, at its labelled statements, between
 // threads 0 and 32 of 64. Of a race's two, the one labelled `reads` reads.
 
-#include "checkers/CudaCheck.h"
-#include "checkers/Registration.h"
+#include "checkers/common/CudaCheck.h"
+#include "checkers/common/Registration.h"
 
 using namespace clang;
 using namespace clang::ast_matchers;

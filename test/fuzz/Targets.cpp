@@ -1,14 +1,14 @@
 // libFuzzer targets for the parsers of this project. `--target=NAME` picks one;
 // its seeds are in Inputs/NAME. Files are written to the working folder.
 
-#include "analysis/SourceScan.h"
 #include "analysis/execution/Execute.h"
-#include "driver/Files.h"
-#include "driver/build/BuildFiles.h"
-#include "driver/build/CommandReaders.h"
-#include "driver/build/Shell.h"
+#include "cuda/SourceScan.h"
 #include "emulator/Profile.h"
 #include "emulator/retarget/Ptx.h"
+#include "project/build/BuildFiles.h"
+#include "project/build/CommandReaders.h"
+#include "project/build/Shell.h"
+#include "support/Files.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/IR/Verifier.h"

@@ -1,4 +1,4 @@
-#include "analysis/Dim3.h"
+#include "cuda/Dim3.h"
 #include <gmock/gmock.h>
 
 using namespace warptidy;

@@ -1,4 +1,4 @@
-#include "analysis/models/PtxSyntax.h"
+#include "cuda/PtxSyntax.h"
 #include <gmock/gmock.h>
 #include <random>
 

@@ -1,5 +1,5 @@
-#include "driver/build/Build.h"
-#include "driver/build/NvccCommand.h"
+#include "project/build/Build.h"
+#include "project/build/NvccCommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,4 +1,4 @@
-#include "driver/check/Workers.h"
+#include "support/Workers.h"
 #include <csignal>
 #include <gmock/gmock.h>
 

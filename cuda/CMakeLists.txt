@@ -1,0 +1,2 @@
+warptidy_library(warptidyCuda LINKS warptidySupport)
+warptidy_data(${CMAKE_CURRENT_SOURCE_DIR}/headers headers)

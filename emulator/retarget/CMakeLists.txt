@@ -1,1 +1,0 @@
-warptidy_clang_library(warptidyRetarget)

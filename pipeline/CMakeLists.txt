@@ -1,0 +1,1 @@
+warptidy_library(warptidyPipeline LINKS warptidyReport warptidyFrontend)

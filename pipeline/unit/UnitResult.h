@@ -1,0 +1,32 @@
+// The plain data that comes out of one parse of one translation unit.
+
+#ifndef WARPTIDY_PIPELINE_UNIT_UNITRESULT_H
+#define WARPTIDY_PIPELINE_UNIT_UNITRESULT_H
+
+#include "frontend/Unit.h"
+#include "report/Report.h"
+
+namespace warptidy {
+
+struct UnitResult {
+  /// Why the unit could not be parsed at all; otherwise empty.
+  std::string Failure;
+  std::vector<ReportedFinding> Findings;
+  std::vector<ReportedKernel> Kernels;
+  std::vector<PlacedMessage> Errors;
+  /// The user's files that were read, each with the hash of its text.
+  std::map<std::string, uint64_t> Files;
+  LaunchShapes Launches;
+  std::set<std::string> WantedLaunches;
+  bool TestsArchitecture = false;
+
+  static auto fields(auto &Self) {
+    return std::tie(Self.Failure, Self.Findings, Self.Kernels, Self.Errors,
+                    Self.Files, Self.Launches, Self.WantedLaunches,
+                    Self.TestsArchitecture);
+  }
+};
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,1 @@
+warptidy_library(warptidyProject LINKS warptidyCuda)
