@@ -12,14 +12,15 @@ namespace {
 /// the build are found by project/build, and reported under this name too.
 class HostCodeInNvccCheck : public HostCheck {
 public:
-  static constexpr llvm::StringLiteral CheckName = "cuda-host-code-in-nvcc";
+  static constexpr llvm::StringLiteral CheckName = BuildCheck;
   using HostCheck::HostCheck;
 
 private:
   void checkUnit(ASTContext &AST, UnseenCode &) override;
 };
 
-const Registration<HostCodeInNvccCheck> Registered;
+const Registration<HostCodeInNvccCheck> Registered({CheckTraits::Host,
+                                                    CheckTraits::NoExperiment});
 
 } // namespace
 

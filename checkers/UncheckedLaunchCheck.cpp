@@ -22,7 +22,8 @@ private:
                    UnseenCode &Unseen);
 };
 
-const Registration<UncheckedLaunchCheck> Registered;
+const Registration<UncheckedLaunchCheck> Registered({CheckTraits::Host,
+                                                     CheckTraits::FailedCall});
 
 } // namespace
 

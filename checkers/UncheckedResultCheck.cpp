@@ -23,7 +23,8 @@ private:
                  LastErrorFlow &Flow, UnseenCode &Unseen);
 };
 
-const Registration<UncheckedResultCheck> Registered;
+const Registration<UncheckedResultCheck> Registered({CheckTraits::Host,
+                                                     CheckTraits::FailedCall});
 
 } // namespace
 

@@ -1,4 +1,5 @@
 #include "confirm/Cases.h"
+#include "checkers/common/Checks.h"
 #include "confirm/Digest.h"
 #include "llvm/Support/Path.h"
 
@@ -7,8 +8,9 @@ using namespace llvm;
 namespace warptidy {
 
 static bool hasExperiment(const ReportedFinding &Found) {
-  return Found.Claims.Is != Claim::None ||
-         StringRef(Found.Check).starts_with("cuda-unchecked-");
+  const auto Kind = traitsOf(Found.Check).Experiment;
+  return Kind == CheckTraits::FailedCall ||
+         (Kind == CheckTraits::ByClaim && Found.Claims.Is != Claim::None);
 }
 
 std::vector<Case> casesOf(const Run &Current, const Report &Outcome) {

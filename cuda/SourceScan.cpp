@@ -1,4 +1,5 @@
 #include "cuda/SourceScan.h"
+#include "cuda/Libraries.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 
@@ -7,24 +8,6 @@ using namespace llvm;
 
 namespace warptidy {
 namespace {
-
-/// "cudaMalloc", "cuInit" and "cublasStatus_t", but not "cube".
-bool isCudaName(StringRef Name) {
-  static constexpr llvm::StringLiteral Libraries[] = {
-      "cuda",     "cu",    "cublas", "cufft", "curand", "cusparse", "cutensor",
-      "cusolver", "cudnn", "nccl",   "nppi",  "npps",   "nvrtc",    "nvjpeg"};
-  return any_of(Libraries, [&](StringRef Library) {
-    return Name.size() > Library.size() && Name.starts_with(Library) &&
-           isUppercase(Name[Library.size()]);
-  });
-}
-
-bool isStatusType(StringRef Name) {
-  Name.consume_back("_t");
-  return Name == "CUresult" || (isCudaName(Name) && (Name.ends_with("Error") ||
-                                                     Name.ends_with("Status") ||
-                                                     Name.ends_with("Result")));
-}
 
 /// X, from `#ifdef X`, `#if X`, `#if X == 1` or `#if defined(X)`.
 StringRef switchOf(ArrayRef<StringRef> Directive) {
@@ -106,7 +89,7 @@ private:
       Found.DefinesMain |=
           Last == "main" && is_contained({"", "int"}, lineBefore(Last).trim());
       Found.CallsCuda = Found.CallsCuda || isCudaName(Last);
-      if (isStatusType(BeforeLast) && isValidAsciiIdentifier(Last))
+      if (namesStatusType(BeforeLast) && isValidAsciiIdentifier(Last))
         Found.StatusFunctions.push_back(Last.str());
     }
     BeforeLast = std::exchange(Last, Word);

@@ -46,6 +46,13 @@ static bool readPlace(ObjectMapper &Map, Place &At) {
          Map.mapOptional("column", At.Column);
 }
 
+static bool fromJSON(const Value &In, Need &Out, Path P) {
+  std::string Text;
+  const bool IsRead = json::fromJSON(In, Text, P);
+  Out = Need::fromField(Text);
+  return IsRead;
+}
+
 static bool readCoverage(ObjectMapper &Map, auto &Item) {
   return Map.map("status", Item.Status) && Map.map("reason", Item.Reason) &&
          Map.mapOptional("needs", Item.Needs);

@@ -108,8 +108,8 @@ void JsonWriter::members(const Confirmation &Tried) {
 void JsonWriter::coverage(const auto &Item) {
   text("status", nameOf(Item.Status));
   text("reason", Item.Reason);
-  if (!Item.Needs.empty())
-    text("needs", Item.Needs);
+  if (Item.Needs.Is != Need::Nothing)
+    text("needs", Item.Needs.str());
 }
 
 void JsonWriter::members(const ReportedKernel &Kernel) {

@@ -10,6 +10,18 @@ std::string Place::str() const {
   return formatv("{0}:{1}:{2}", displayPath(File), Line, Column);
 }
 
+static constexpr StringLiteral TimeOption = "--time-limit";
+
+std::string Need::str() const {
+  return Is == Time ? TimeOption.str() : (Is == Macro ? "-D" : "") + Subject;
+}
+
+Need Need::fromField(StringRef Text) {
+  if (Text.empty() || Text == TimeOption)
+    return {Text.empty() ? Nothing : Time};
+  return {Text.consume_front("-D") ? Macro : Header, Text.str()};
+}
+
 bool Report::skippedAnything() const {
   const auto IsSkipped = [](const auto &Item) {
     return Item.Status == Coverage::Skipped;

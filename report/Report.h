@@ -103,17 +103,30 @@ struct ReportedFinding {
   }
 };
 
+/// What would let more of a kernel or a file be analysed.
+struct Need {
+  enum Kind : uint8_t { Nothing, Time, Macro, Header };
+  Kind Is = Nothing;
+  /// The macro's or the header's name.
+  std::string Subject = {};
+
+  /// As the field `needs` of a JSON report has it, and back.
+  std::string str() const;
+  static Need fromField(llvm::StringRef Text);
+  auto operator<=>(const Need &) const = default;
+  static auto fields(auto &Self) { return std::tie(Self.Is, Self.Subject); }
+};
+
 struct ReportedKernel {
   std::string Name;
   Place At;
   Coverage Status = Coverage::Analysed;
   std::string Reason;
-  /// The header or the flag that would let more be analysed, if one is known.
-  std::string Needs = {};
+  Need Needs = {};
   bool HasUnreadCode = false;
 
   static auto fields(auto &Self) {
-    return std::tie(Self.Name, Self.At, Self.Status, Self.Reason,
+    return std::tie(Self.Name, Self.At, Self.Status, Self.Reason, Self.Needs,
                     Self.HasUnreadCode);
   }
 };
@@ -124,7 +137,7 @@ struct ReportedFile {
   std::string File;
   Coverage Status = Coverage::Analysed;
   std::string Reason;
-  std::string Needs = {};
+  Need Needs = {};
 };
 
 /// One of several runs that share the work.

@@ -156,12 +156,12 @@ std::vector<PlacedMessage> gapsOf(const Report &Outcome) {
 
 std::string bestRemedy(const Report &Outcome) {
   // Kernels, then files.
-  std::map<StringRef, std::pair<size_t, size_t>> Gains;
+  std::map<Need, std::pair<size_t, size_t>> Gains;
   for (const ReportedKernel &Kernel : Outcome.Kernels)
     ++Gains[Kernel.Needs].first;
   for (const ReportedFile &Source : Outcome.Files)
     ++Gains[Source.Needs].second;
-  Gains.erase("");
+  Gains.erase(Need());
   if (Gains.empty())
     return "";
   const auto &[Needs, Gain] = *max_element(Gains, less_second());
@@ -171,12 +171,12 @@ std::string bestRemedy(const Report &Outcome) {
   if (Gain.second)
     Parts.push_back(counted(Gain.second, "file"));
   const char *Action =
-      Needs.starts_with("--") ? "raise {1}"
-      : Needs.starts_with("-")
+      Needs.Is == Need::Time ? "raise {1}"
+      : Needs.Is == Need::Macro
           ? "add '-- {1}'"
           : "add '-- -I FOLDER' with the folder that has '{1}'";
   return formatv(("to analyse more of {0}, " + std::string(Action)).c_str(),
-                 join(Parts, " and "), Needs);
+                 join(Parts, " and "), Needs.str());
 }
 
 std::string totalsOf(const Report &Outcome) {

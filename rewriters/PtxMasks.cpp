@@ -16,9 +16,9 @@ bool canMaskPtx(const GCCAsmStmt &Asm, const ASTContext &AST) {
                    [](SourceLocation Loc) { return Loc.isFileID(); }))
     return false;
   return none_of(
-      parsePtx(Literal->getString()), [](const PtxInstruction &Each) {
-        return Each.is("bra") ||
-               (Each.lacksMask() && (Each.Predicated || Each.Operands.empty()));
+      ptxInstructions(Literal->getString()), [](const PtxStatement &Each) {
+        return Each.is("bra") || (Each.lacksMask() && (!Each.Guard.empty() ||
+                                                       Each.Operands.empty()));
       });
 }
 
@@ -41,7 +41,7 @@ void maskPtx(const GCCAsmStmt &Asm, const std::string &Mask,
         Editor.rangeOf(*Asm.getInputExpr(Asm.getNumInputs() - 1)).getEnd(),
         "), \"r\"(" + Mask);
   }
-  for (const PtxInstruction &Each : parsePtx(Text))
+  for (const PtxStatement &Each : ptxInstructions(Text))
     if (Each.lacksMask()) {
       Editor.insertAt(Past(Each.Opcode.front()), ".sync");
       Editor.insertAt(Past(Each.Operands.back()), ", " + Operand);

@@ -331,9 +331,10 @@ private:
   /// stand.
   Expected<std::string> writeWarpWaits() {
     const std::vector<const Access *> Around = accessesAroundRaces();
-    std::map<Spot::Key, Spot> Written;
+    std::map<std::pair<const Stmt *, const Stmt *>, Site> Written;
     for (const Access *Each : Around)
-      Written.emplace(spotOf(*Each).key(), spotOf(*Each));
+      Written.emplace(std::pair(Each->At.Where, Each->At.Stack->Call),
+                      Each->At);
     const bool MayCross =
         !Written.empty() &&
         distanceMayVary(llvm::to_vector(llvm::make_second_range(Written)),

@@ -118,7 +118,9 @@ Expected<std::string> finish(Worker &Ended, WorkerLimits Limits) {
   case Answered:
     return std::move(Ended.Answer);
   case PastTime:
-    return Failure("passed the time limit of " + Twine(Limits.Seconds) + " s");
+    return make_error<TimeLimitError>("the analysis passed the time limit of " +
+                                          Twine(Limits.Seconds) + " s",
+                                      inconvertibleErrorCode());
   case PastMemory:
     return Failure("passed the memory limit of " + Twine(allowedMebibytes()) +
                    " MiB, which 'ulimit -m' sets");

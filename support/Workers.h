@@ -15,6 +15,12 @@ struct WorkerLimits {
   unsigned Seconds = 0;
 };
 
+/// Why a job has no answer, if it ran out of time.
+struct TimeLimitError : llvm::ErrorInfo<TimeLimitError, llvm::StringError> {
+  using ErrorInfo::ErrorInfo;
+  static inline char ID;
+};
+
 /// Calls \p Work with each number below \p Jobs in a forked process, and then
 /// \p Done in this one, in any order, with its answer or with why there is
 /// none.

@@ -49,13 +49,12 @@ static WaitKinds ofPtx(const GCCAsmStmt &Asm) {
     return Unknown;
   const std::string Text = Asm.getAsmString();
   WaitKinds All;
-  for (const PtxInstruction &Each : parsePtx(Text)) {
-    const bool IsBarrier =
-        (Each.is("bar") || Each.is("barrier")) && !Each.has("warp");
-    const bool IsPlain = Each.has("sync") && Each.Operands.size() == 1 &&
-                         Each.Operands[0] == "0" && !Each.Predicated;
-    All |= {IsBarrier && IsPlain, !IsBarrier && Each.has("sync"),
-            (IsBarrier && !IsPlain) || Each.is("mbarrier")};
+  for (const PtxStatement &Each : ptxInstructions(Text)) {
+    const PtxBarrier Kind = Each.barrier();
+    All |= {Kind == PtxBarrier::Block,
+            Kind == PtxBarrier::Warp ||
+                (Kind == PtxBarrier::None && Each.has("sync")),
+            Kind == PtxBarrier::Partial};
   }
   return All;
 }

@@ -2,6 +2,7 @@
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
 #include "analysis/host/Functions.h"
+#include "cuda/Libraries.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -19,17 +20,7 @@ static StringRef enumName(QualType Type) {
   return Alias ? Alias->getName() : Enum->getName();
 }
 
-bool isStatusType(QualType Type) {
-  static constexpr StringRef Names[] = {
-      "cudaError",   "cudaError_enum",  "CUresult",       "cublasStatus",
-      "cufftResult", "curandStatus",    "cusparseStatus", "cusolverStatus",
-      "cudnnStatus", "cutensorStatus",  "cudssStatus",    "ncclResult",
-      "nvrtcResult", "nvjpegStatus",    "NppStatus",      "nvJitLinkResult",
-      "CUptiResult", "nvmlReturn_enum", "nvvmResult"};
-  StringRef Name = enumName(Type);
-  Name.consume_back("_t");
-  return llvm::is_contained(Names, Name);
-}
+bool isStatusType(QualType Type) { return namesStatusType(enumName(Type)); }
 
 static SmallVector<const FunctionDecl *, 1> calleesOf(const CallExpr &Call) {
   return namedFunctions(Call.getCallee()->IgnoreParenImpCasts());

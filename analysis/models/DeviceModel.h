@@ -9,7 +9,7 @@
 
 namespace warptidy {
 
-struct PtxInstruction;
+struct PtxStatement;
 
 struct CallDescription {
   /// Null if it is not known.
@@ -61,7 +61,7 @@ private:
   Value callCub(const CallDescription &Call, llvm::StringRef Class);
 
   // InlinePtx.cpp
-  bool runInstruction(const PtxInstruction &Instruction,
+  bool runInstruction(const PtxStatement &Instruction,
                       const clang::GCCAsmStmt &Asm,
                       llvm::MutableArrayRef<Value> Operands,
                       llvm::SmallVectorImpl<bool> &Written);

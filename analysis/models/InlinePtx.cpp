@@ -19,7 +19,7 @@ static std::optional<unsigned> operandNumber(StringRef Text) {
 
 template <typename Mode>
 static std::optional<Mode>
-modeOf(const PtxInstruction &Instruction,
+modeOf(const PtxStatement &Instruction,
        std::initializer_list<std::pair<StringRef, Mode>> Spellings) {
   for (const auto &[Spelling, Meaning] : Spellings)
     if (Instruction.has(Spelling))
@@ -28,7 +28,7 @@ modeOf(const PtxInstruction &Instruction,
 }
 
 /// Whether the instruction's result is a function of its own thread's inputs.
-bool DeviceModel::runInstruction(const PtxInstruction &Instruction,
+bool DeviceModel::runInstruction(const PtxStatement &Instruction,
                                  const GCCAsmStmt &Asm,
                                  MutableArrayRef<Value> Operands,
                                  SmallVectorImpl<bool> &Written) {
@@ -50,7 +50,7 @@ bool DeviceModel::runInstruction(const PtxInstruction &Instruction,
     const std::optional<unsigned> Output =
         Instruction.Operands.empty() ? std::nullopt
                                      : operandNumber(Instruction.Operands[0]);
-    if (!Output || *Output >= Written.size() || Instruction.Predicated)
+    if (!Output || *Output >= Written.size() || !Instruction.Guard.empty())
       return false;
     Operands[*Output] = Result;
     return Written[*Output] = true;
@@ -60,16 +60,11 @@ bool DeviceModel::runInstruction(const PtxInstruction &Instruction,
     return Instruction.lacksMask() ? nullptr : Read(Count - 1);
   };
 
-  if (Instruction.is("bar") || Instruction.is("barrier")) {
-    if (Instruction.has("warp"))
+  if (const PtxBarrier Kind = Instruction.barrier(); Kind != PtxBarrier::None) {
+    if (Kind == PtxBarrier::Warp)
       meet(WarpCall::Meet, Read(0), "bar.warp.sync", &Asm);
     else
-      M.blockBarrier(&Asm, Instruction.has("sync") && Count == 1 &&
-                               Read(0)->is(0) && !Instruction.Predicated);
-    return false;
-  }
-  if (Instruction.is("mbarrier")) {
-    M.blockBarrier(&Asm, false);
+      M.blockBarrier(&Asm, Kind == PtxBarrier::Block);
     return false;
   }
   if (Instruction.is("shfl")) {
@@ -102,7 +97,7 @@ bool DeviceModel::runInstruction(const PtxInstruction &Instruction,
   if (Instruction.is("mov") && Count == 2 && Instruction.Opcode.size() == 2 &&
       !Instruction.Opcode[1].starts_with("f"))
     return Write(Read(1));
-  if (Instruction.is("trap") && !Instruction.Predicated && M.recording())
+  if (Instruction.is("trap") && Instruction.Guard.empty() && M.recording())
     M.Log.Failures.push_back(M.event(&Asm));
   if (Instruction.has("aligned"))
     M.warpBarrier(&Asm, Values.constant(FullWarp));
@@ -131,8 +126,8 @@ void DeviceModel::runPtx(const GCCAsmStmt &Asm,
   SmallVector<Value> Inputs(Operands);
   SmallVector<bool> Written(Asm.getNumOutputs());
   bool Pure = true;
-  const SmallVector<PtxInstruction> Instructions = parsePtx(Text);
-  for (const PtxInstruction &Instruction : Instructions) {
+  const SmallVector<PtxStatement> Instructions = ptxInstructions(Text);
+  for (const PtxStatement &Instruction : Instructions) {
     // An instruction that is not modelled may overwrite a modelled result.
     if (!Instruction.Operands.empty())
       if (const auto Output = operandNumber(Instruction.Operands[0]))

@@ -55,7 +55,7 @@ public:
     if (!Function || Asm->getAsmStringExpr()->isValueDependent())
       return true;
     const std::string Text = Asm->getAsmString();
-    for (const PtxInstruction &Instruction : parsePtx(Text))
+    for (const PtxStatement &Instruction : ptxInstructions(Text))
       if (Instruction.lacksMask()) {
         const std::string Name = Instruction.Opcode.front().str();
         Found.push_back({Asm, Function, Name, Name + ".sync"});

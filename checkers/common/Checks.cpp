@@ -1,27 +1,28 @@
 #include "checkers/common/Checks.h"
-#include "clang-tidy/ClangTidyModule.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
 
-using namespace clang::tidy;
 using namespace llvm;
 
 namespace warptidy {
 
-const std::vector<std::string> &allChecks() {
-  static const std::vector<std::string> Checks = [] {
-    ClangTidyCheckFactories Factories;
-    for (const auto &Module : ClangTidyModuleRegistry::entries())
-      Module.instantiate()->addCheckFactories(Factories);
-    std::vector<std::string> Names;
-    for (const auto &Factory : Factories)
-      Names.push_back(Factory.getKey().str());
-    sort(Names);
-    return Names;
-  }();
+static std::map<StringRef, CheckTraits> &registered() {
+  static std::map<StringRef, CheckTraits> Checks;
   return Checks;
 }
 
-bool isHostCheck(StringRef Check) {
-  return Check.starts_with("cuda-unchecked-") || Check == BuildCheck;
+void addCheck(StringRef Check, CheckTraits Traits) {
+  registered()[Check] = Traits;
+}
+
+std::vector<std::string> allChecks() {
+  const auto Names = make_first_range(registered());
+  return {Names.begin(), Names.end()};
+}
+
+CheckTraits traitsOf(StringRef Check) {
+  const auto Found = registered().find(Check);
+  return Found == registered().end() ? CheckTraits() : Found->second;
 }
 
 } // namespace warptidy

@@ -1,14 +1,22 @@
-// Makes a check known to clang-tidy: one static object in the check's file.
+// Makes a check known to clang-tidy and to the pipeline: one static object in
+// the check's file.
 
 #ifndef WARPTIDY_CHECKERS_COMMON_REGISTRATION_H
 #define WARPTIDY_CHECKERS_COMMON_REGISTRATION_H
 
+#include "checkers/common/Checks.h"
 #include "clang-tidy/ClangTidyModule.h"
 
 namespace warptidy {
 
 /// \p Check has a `static constexpr llvm::StringLiteral CheckName`.
 template <typename Check> class Registration {
+public:
+  explicit Registration(CheckTraits Traits = {}) {
+    addCheck(Check::CheckName, Traits);
+  }
+
+private:
   struct Module : clang::tidy::ClangTidyModule {
     void addCheckFactories(
         clang::tidy::ClangTidyCheckFactories &Factories) override {

@@ -3,6 +3,7 @@
 
 #include "confirm/ir/Kernel.h"
 #include "confirm/job/Plan.h"
+#include "cuda/PtxSyntax.h"
 #include "emulator/retarget/Ir.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"
@@ -63,16 +64,13 @@ StringRef intrinsicName(const Instruction &Step) {
 }
 
 bool isPlainBarrier(const Instruction &Step) {
-  static const Regex Intrinsic(R"(^barrier\.cta\.sync(\.aligned)?\.all$)"),
-      Assembly(
-          "^[[:space:]]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[[:space:]]+"
-          "[0-9]+[[:space:]]*;[[:space:]]*$");
+  static const Regex Intrinsic(R"(^barrier\.cta\.sync(\.aligned)?\.all$)");
   const auto *Call = dyn_cast<CallInst>(&Step);
-  return Call &&
-         (Call->isInlineAsm()
-              ? Assembly.match(
-                    cast<InlineAsm>(Call->getCalledOperand())->getAsmString())
-              : Intrinsic.match(intrinsicName(Step)));
+  if (!Call || !Call->isInlineAsm())
+    return Intrinsic.match(intrinsicName(Step));
+  const SmallVector<PtxStatement> Statements =
+      parsePtx(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+  return Statements.size() == 1 && Statements[0].barrier() == PtxBarrier::Block;
 }
 
 bool isVotingBarrier(StringRef Name) {

@@ -1,12 +1,12 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
-#include "pipeline/Inputs.h"
 #include "pipeline/fix/Fixer.h"
 #include "pipeline/fix/Output.h"
 #include "report/Baseline.h"
 #include "report/Combiner.h"
 #include "report/Formats.h"
 #include "support/Drafts.h"
+#include "support/Inputs.h"
 
 using namespace llvm;
 

@@ -1,9 +1,9 @@
 #include "emulator/compiler/Emulate.h"
 #include "emulator/compiler/Builder.h"
 #include "emulator/compiler/Processes.h"
-#include "pipeline/Inputs.h"
 #include "support/Drafts.h"
 #include "support/Files.h"
+#include "support/Inputs.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
 

@@ -26,27 +26,6 @@ static std::optional<PtxType> typeNamed(StringRef Name) {
   return PtxType{PtxType::Family(Kind), Bits, Count};
 }
 
-static SmallVector<StringRef> splitAtCommas(StringRef Text) {
-  SmallVector<StringRef> Parts;
-  int Depth = 0;
-  size_t Start = 0;
-  for (const auto [At, Letter] : enumerate(Text)) {
-    Depth +=
-        StringRef("{[").contains(Letter) - StringRef("}]").contains(Letter);
-    if (Letter == ',' && Depth == 0)
-      Parts.push_back(Text.slice(std::exchange(Start, At + 1), At).trim());
-  }
-  if (!Text.trim().empty())
-    Parts.push_back(Text.substr(Start).trim());
-  return Parts;
-}
-
-SmallVector<StringRef> PtxTranslator::items(StringRef Operand) {
-  if (Operand.starts_with("{") || Operand.starts_with("["))
-    return splitAtCommas(Operand.drop_front().drop_back(Operand.size() > 1));
-  return {Operand};
-}
-
 PtxTranslator::PtxTranslator(Function &F)
     : F(F), B(BasicBlock::Create(F.getContext(), "", &F)) {}
 
@@ -61,11 +40,9 @@ void PtxTranslator::refuse(Function &F, const Twine &What) {
     B.CreateRet(Constant::getNullValue(F.getReturnType()));
 }
 
-/// Drops comments, and undoes LLVM's escapes.
+/// Undoes LLVM's escapes.
 static std::string plainText(StringRef Text) {
-  static const Regex Escape(
-      R"(//[^
-]*|/\*[^*]*\*/|\$\{:uid\}|(\$)\{([0-9]+)(:[a-z])?\}|\$(\|))");
+  static const Regex Escape(R"(\$\{:uid\}|(\$)\{([0-9]+)(:[a-z])?\}|\$(\|))");
   std::string Plain = Text.str();
   while (Escape.match(Plain))
     Plain = Escape.sub(R"(\1\2\4)", Plain);
@@ -91,11 +68,10 @@ void PtxTranslator::translate(Function &F, StringRef Text, ArrayRef<int> Ties) {
   }
 
   const std::string Plain = plainText(Text);
-  for (const StringRef Each : split(Plain, ';')) {
+  for (const PtxStatement &Each : parsePtx(Plain)) {
     Self.statement(Each);
     if (Self.Failed)
-      return refuse(F, "the PTX instruction '" +
-                           Each.ltrim("{} \t\n").take_until(isSpace) + "'");
+      return refuse(F, "the PTX instruction '" + Each.Head + "'");
   }
   Value *Returned = Results.empty() ? nullptr : PoisonValue::get(Result);
   for (const auto [I, T] : enumerate(Results)) {
@@ -116,71 +92,63 @@ BasicBlock *PtxTranslator::label(StringRef Name) {
   return Block;
 }
 
-void PtxTranslator::declare(StringRef Names) {
-  for (const StringRef Each : splitAtCommas(Names)) {
-    const auto [Name, Range] = Each.split('<');
-    unsigned Count = 0;
-    if (!to_integer(Range.rtrim('>'), Count))
-      B.CreateStore(B.getInt64(0), Slots[Name] = slot(B.getInt64Ty()));
-    Failed |= uint64_t(Slots.size()) + Count > MaxRegisters;
-    for (unsigned I = 0; I < Count && !Failed; ++I)
-      declare((Name + Twine(I)).str());
-  }
+void PtxTranslator::declare(StringRef Registers) {
+  const auto [Name, Range] = Registers.split('<');
+  unsigned Count = 0;
+  if (!to_integer(Range.rtrim('>'), Count))
+    B.CreateStore(B.getInt64(0), Slots[Name] = slot(B.getInt64Ty()));
+  Failed |= uint64_t(Slots.size()) + Count > MaxRegisters;
+  for (unsigned I = 0; I < Count && !Failed; ++I)
+    declare((Name + Twine(I)).str());
 }
 
-void PtxTranslator::statement(StringRef Text) {
-  const auto TakeWord = [&] {
-    const StringRef Taken = Text.take_while([](char Letter) {
-      return isAlnum(Letter) || StringRef("._:@!").contains(Letter) ||
-             Letter == '%' || Letter == '$';
-    });
-    Text = Text.drop_front(Taken.size()).ltrim();
-    return Taken;
-  };
+void PtxTranslator::statement(const PtxStatement &Next) {
   // Blocks are kept in the order of the text, which the scheduler relies on.
-  const auto GoOnIn = [&](BasicBlock *Next) {
-    B.CreateBr(Next);
-    Next->moveAfter(B.GetInsertBlock());
-    B.SetInsertPoint(Next);
+  const auto GoOnIn = [&](BasicBlock *Block) {
+    B.CreateBr(Block);
+    Block->moveAfter(B.GetInsertBlock());
+    B.SetInsertPoint(Block);
   };
-  Text = Text.ltrim("{} \t\n\r");
-  if (Text.empty() || Text.starts_with(".pragma"))
-    return;
-  if (Text.consume_front(".reg")) {
-    for (Text = Text.ltrim(); Text.starts_with(".");)
-      Failed |= !typeNamed(TakeWord().drop_front());
-    return declare(Text);
-  }
-  StringRef Head = TakeWord();
-  if (Head.consume_back(":")) {
-    BasicBlock *Place = label(Head);
-    Failed |= !Place->empty() || Place == B.GetInsertBlock();
-    if (Failed)
+  if (Next.Is == PtxStatement::Directive) {
+    if (Next.is("pragma"))
       return;
-    GoOnIn(Place);
-    return statement(Text);
+    Failed |=
+        !Next.is("reg") || !all_of(drop_begin(Next.Opcode), [](StringRef Name) {
+          return typeNamed(Name).has_value();
+        });
+    for (const StringRef Registers : Next.Operands)
+      declare(Registers);
+    return;
   }
-  if (Head.consume_front("@")) {
+  if (Next.Is == PtxStatement::Label) {
+    BasicBlock *Place = label(Next.Head);
+    Failed |= !Place->empty() || Place == B.GetInsertBlock();
+    if (!Failed)
+      GoOnIn(Place);
+    return;
+  }
+  BasicBlock *After = nullptr;
+  if (!Next.Guard.empty()) {
     BasicBlock *Then = BasicBlock::Create(F.getContext(), "", &F);
-    BasicBlock *After = BasicBlock::Create(F.getContext(), "", &F);
-    B.CreateCondBr(read(Head, Predicate), Then, After);
+    After = BasicBlock::Create(F.getContext(), "", &F);
+    B.CreateCondBr(read(Next.Guard, Predicate), Then, After);
     Then->moveAfter(B.GetInsertBlock());
     B.SetInsertPoint(Then);
-    statement(Text);
-    return GoOnIn(After);
   }
 
-  Opcode = Head.split('.').first;
+  Opcode = Next.Opcode.front();
   Modifiers.clear();
   Types.clear();
-  for (const StringRef Part : drop_begin(split(Head, '.')))
+  for (const StringRef Part : drop_begin(Next.Opcode))
     if (const std::optional<PtxType> T = typeNamed(Part))
       Types.push_back(*T);
     else
       Modifiers.push_back(Part);
-  Operands = splitAtCommas(Text);
+  Operands.assign(Next.Operands);
   instruction();
   Failed |= !Modifiers.empty();
+  if (After)
+    GoOnIn(After);
 }
 
 void PtxTranslator::instruction() {
@@ -280,7 +248,7 @@ Value *PtxTranslator::pack(ArrayRef<Value *> Parts) {
 Value *PtxTranslator::read(StringRef Operand, PtxType T) {
   Type *Wanted = irType(T);
   if (Operand.starts_with("{")) {
-    const SmallVector<StringRef> Parts = items(Operand);
+    const SmallVector<StringRef> Parts = ptxElements(Operand);
     if (Parts.empty() || Parts.size() > T.Bits)
       return fail(Wanted);
     const PtxType Each{PtxType::Untyped,
@@ -328,7 +296,7 @@ Value *PtxTranslator::readElement(size_t Index, PtxType T, unsigned Element) {
 void PtxTranslator::write(StringRef Operand, Value *Result, bool IsSigned) {
   Value *Bits = toBits(Result, IsSigned);
   if (Operand.starts_with("{")) {
-    const SmallVector<StringRef> Parts = items(Operand);
+    const SmallVector<StringRef> Parts = ptxElements(Operand);
     const unsigned Each = Result->getType()->getPrimitiveSizeInBits() /
                           std::max<size_t>(Parts.size(), 1);
     for (const auto [I, Part] : enumerate(Parts))

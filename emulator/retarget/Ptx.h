@@ -4,6 +4,7 @@
 #ifndef WARPTIDY_EMULATOR_RETARGET_PTX_H
 #define WARPTIDY_EMULATOR_RETARGET_PTX_H
 
+#include "cuda/PtxSyntax.h"
 #include "emulator/retarget/Stages.h"
 
 namespace warptidy::emulator {
@@ -41,8 +42,8 @@ private:
   using StringRef = llvm::StringRef;
 
   explicit PtxTranslator(llvm::Function &F);
-  void statement(StringRef Text);
-  void declare(StringRef Names);
+  void statement(const PtxStatement &Next);
+  void declare(StringRef Registers);
   void instruction();
   llvm::BasicBlock *label(StringRef Name);
 
@@ -76,8 +77,6 @@ private:
   void ignore(llvm::ArrayRef<StringRef> Hints);
   PtxType type(size_t Index = 0);
   StringRef operand(size_t Index);
-  /// The parts of {a, b} or [a, b], or else the operand itself.
-  static llvm::SmallVector<StringRef> items(StringRef Operand);
   llvm::Type *irType(PtxType T);
   llvm::AllocaInst *slot(llvm::Type *T);
   Value *read(StringRef Operand, PtxType T);

@@ -24,7 +24,7 @@ void PtxTranslator::loadOrStore(Value *Address, bool IsLoad) {
   const bool IsAtomic = Orders || take("relaxed");
   // Code that bypasses the first cache does so to see other blocks' writes.
   const bool IsVolatile = takeOneOf({"volatile", "cg", "cv"}) >= 0 || IsAtomic;
-  const SmallVector<StringRef> Parts = items(operand(!IsLoad));
+  const SmallVector<StringRef> Parts = ptxElements(operand(!IsLoad));
   Failed |= Parts.size() != Count || T.Bits == 1;
   if (Failed)
     return;
@@ -141,10 +141,10 @@ bool PtxTranslator::imageOperation() {
     return false;
   const bool Writes = Opcode == "sust";
   const int Geometry = takeOneOf({"1d", "2d", "3d", "a1d", "a2d"});
-  const SmallVector<StringRef> Where = items(operand(!Writes));
-  const SmallVector<StringRef> Parts = items(operand(Writes));
+  const SmallVector<StringRef> Where = ptxElements(operand(!Writes));
+  const SmallVector<StringRef> Parts = ptxElements(operand(Writes));
   Failed |= Geometry < 0 || Where.size() != 2 || Parts.size() > 4 ||
-            items(Where.back()).size() > 4;
+            ptxElements(Where.back()).size() > 4;
   if (Failed)
     return true;
   uint32_t Mode = (Geometry % 3 + 1) | (Geometry >= 3 ? ImageLayered : 0u);
@@ -157,7 +157,7 @@ bool PtxTranslator::imageOperation() {
       B.CreateStore(read(Part, T), Element(Array, T, I));
   };
   Value *Coordinates = slot(Buffer), *Values = slot(Buffer);
-  Fill(Coordinates, items(Where[1]), Word);
+  Fill(Coordinates, ptxElements(Where[1]), Word);
   Value *Handle = read(Where[0], Long);
   const PtxType T = type();
   ignore({"v2", "v4"});

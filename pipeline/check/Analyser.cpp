@@ -123,10 +123,13 @@ Expected<std::vector<UnitResult>> Analyser::analyse(ArrayRef<Unit> Units,
         return encode(analyseOne(Units[I], *Configs[I], Texts));
       },
       [&](size_t I, Expected<std::string> Answer) {
-        if (Answer)
+        if (Answer) {
           Results[I] = decode<UnitResult>(*Answer);
-        else
-          Results[I].Failure = toString(Answer.takeError());
+          return;
+        }
+        if (Answer.errorIsA<TimeLimitError>())
+          Results[I].Needs = {Need::Time};
+        Results[I].Failure = toString(Answer.takeError());
       });
   return Results;
 }

@@ -3,44 +3,11 @@
 #include "report/Baseline.h"
 #include "report/Combiner.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace warptidy {
 namespace {
-
-/// The last group of \p Pattern, if it is in \p Text.
-StringRef capture(StringRef Pattern, StringRef Text) {
-  SmallVector<StringRef> Groups;
-  return Regex(Pattern).match(Text, &Groups) ? Groups.back() : "";
-}
-
-/// What a unit lacks: time, or the first header that was not found.
-std::string needOf(const UnitResult &Result) {
-  if (StringRef(Result.Failure).contains("the time limit"))
-    return "--time-limit";
-  for (const PlacedMessage &Problem : Result.Errors)
-    if (const StringRef Header =
-            capture("^'(.*)' file not found$", Problem.Message);
-        !Header.empty())
-      return Header.str();
-  return "";
-}
-
-/// A kernel shares its unit's need only if an error is what stopped it.
-std::string needOf(const ReportedKernel &Kernel, const UnitResult &Result) {
-  const StringRef Reason = Kernel.Reason;
-  if (Kernel.Status == Coverage::Analysed)
-    return "";
-  if (const StringRef Macro = capture(
-          "^'# *if(def| +defined)?[ (]+([A-Za-z_0-9]+)[ )]*' hides it", Reason);
-      !Macro.empty())
-    return "-D" + Macro.str();
-  return Kernel.Status == Coverage::Skipped || Kernel.HasUnreadCode
-             ? needOf(Result)
-             : "";
-}
 
 class Merger {
 public:
@@ -84,7 +51,10 @@ private:
         add(Found);
     for (ReportedKernel Kernel : Result.Kernels)
       if (IsShown(Kernel.At)) {
-        Kernel.Needs = needOf(Kernel, Result);
+        // A kernel shares its unit's need only if an error is what stopped it.
+        if (Kernel.Needs.Is == Need::Nothing &&
+            (Kernel.Status == Coverage::Skipped || Kernel.HasUnreadCode))
+          Kernel.Needs = Result.Needs;
         Whole.add(Kernel);
       }
 
@@ -98,13 +68,13 @@ private:
         if (const Place At{File, Text.Line, Text.Column, Text.Offset};
             IsShown(At))
           Whole.add(ReportedKernel{Text.Name, At, Coverage::Skipped,
-                                   Result.Failure, needOf(Result)});
+                                   Result.Failure, Result.Needs});
   }
 
   static ReportedFile summarise(const std::string &Main,
                                 const UnitResult &Result) {
     if (!Result.Failure.empty())
-      return {Main, Coverage::Skipped, Result.Failure, needOf(Result)};
+      return {Main, Coverage::Skipped, Result.Failure, Result.Needs};
     if (Result.Errors.empty())
       return {Main, Coverage::Analysed, ""};
     const PlacedMessage &First = Result.Errors.front();
@@ -112,7 +82,7 @@ private:
             formatv("{0}, from {1}: {2}",
                     counted(Result.Errors.size(), "error"), First.At.str(),
                     First.Message),
-            needOf(Result)};
+            Result.Needs};
   }
 
   void add(ReportedFinding Found) {

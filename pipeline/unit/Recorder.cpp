@@ -3,6 +3,7 @@
 #include "cuda/SourceScan.h"
 #include "frontend/Invocation.h"
 #include "frontend/OtherFiles.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -28,6 +29,8 @@ public:
                           SrcMgr::CharacteristicKind) override {
     if (File)
       return;
+    if (Owner.MissingIncludes.empty())
+      Owner.Result.Needs = {Need::Header, Name.str()};
     Owner.MissingIncludes.push_back(Hash);
     Owner.addError(Hash, "'" + Name.str() + "' file not found");
   }
@@ -84,8 +87,11 @@ void Recorder::found(StringRef Check, const Finding &Found,
 }
 
 void Recorder::covered(const KernelSummary &Kernel, const ASTContext &) {
-  Result.Kernels.push_back({Kernel.Name, Places->place(Kernel.Loc),
-                            Kernel.Status, Kernel.Reason, "",
+  Result.Kernels.push_back({Kernel.Name,
+                            Places->place(Kernel.Loc),
+                            Kernel.Status,
+                            Kernel.Reason,
+                            {},
                             Kernel.HasUnreadCode});
   Result.WantedLaunches.insert(Kernel.WantedLaunches.begin(),
                                Kernel.WantedLaunches.end());
@@ -114,6 +120,15 @@ std::string Recorder::whyLost(const Place &Body) const {
                : "the compiler does not see it as a kernel";
 }
 
+/// The macro that turns on \p Condition, if that is all it asks for.
+static Need switchOf(StringRef Condition) {
+  SmallVector<StringRef> Groups;
+  if (!Regex("^# *if(def| +defined)?[ (]+([A-Za-z_0-9]+)[ )]*$")
+           .match(Condition, &Groups))
+    return {};
+  return {Need::Macro, Groups.back().str()};
+}
+
 void Recorder::addLostKernels() {
   std::set<std::pair<std::string, unsigned>> Covered;
   for (const ReportedKernel &Kernel : Result.Kernels)
@@ -137,9 +152,10 @@ void Recorder::addLostKernels() {
             {Kernel.Name, At, Coverage::Skipped,
              whyLost(Places->place(SM->getComposedLoc(File, Kernel.Body)))});
       } else if (File == SM->getMainFileID() && !Condition.ends_with("if 0")) {
-        Hidden.push_back({Kernel.Name, At, Coverage::Skipped,
-                          "'" + Condition.str() +
-                              "' hides it; define the macro after '--'"});
+        Hidden.push_back(
+            {Kernel.Name, At, Coverage::Skipped,
+             "'" + Condition.str() + "' hides it; define the macro after '--'",
+             switchOf(Condition)});
       }
     }
   }

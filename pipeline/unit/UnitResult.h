@@ -11,6 +11,8 @@ namespace warptidy {
 struct UnitResult {
   /// Why the unit could not be parsed at all; otherwise empty.
   std::string Failure;
+  /// Time, or the first header that was not found.
+  Need Needs;
   std::vector<ReportedFinding> Findings;
   std::vector<ReportedKernel> Kernels;
   std::vector<PlacedMessage> Errors;
@@ -21,8 +23,8 @@ struct UnitResult {
   bool TestsArchitecture = false;
 
   static auto fields(auto &Self) {
-    return std::tie(Self.Failure, Self.Findings, Self.Kernels, Self.Errors,
-                    Self.Files, Self.Launches, Self.WantedLaunches,
+    return std::tie(Self.Failure, Self.Needs, Self.Findings, Self.Kernels,
+                    Self.Errors, Self.Files, Self.Launches, Self.WantedLaunches,
                     Self.TestsArchitecture);
   }
 };

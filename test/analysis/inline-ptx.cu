@@ -46,6 +46,12 @@ __global__ void namedBarrier(int *a) {
   }
 }
 
+__global__ void commentedBarrierInBranch() {
+  if (threadIdx.x < 40)
+    asm volatile("/* all stores; done */ bar.sync 3;");
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}[cuda-divergent-barrier]
+}
+
 __global__ void instructionNotModelled(int *a) {
   unsigned i;
   asm("bfe.u32 %0, %1, 0, 10;" : "=r"(i) : "r"(threadIdx.x));

@@ -80,7 +80,8 @@ private:
 };
 
 const Registration<MarkerCheck<false>> KernelMarker;
-const Registration<MarkerCheck<true>> HostMarker;
+const Registration<MarkerCheck<true>> HostMarker({CheckTraits::Host,
+                                                  CheckTraits::NoExperiment});
 
 } // namespace
 } // namespace warptidy

@@ -1,4 +1,4 @@
-#include "pipeline/Inputs.h"
+#include "support/Inputs.h"
 #include "support/Drafts.h"
 #include "support/FileKind.h"
 #include "support/Files.h"

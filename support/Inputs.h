@@ -1,8 +1,8 @@
 // Keeps an option that names a file to write, such as -o, from naming one that
 // the user cannot do without.
 
-#ifndef WARPTIDY_PIPELINE_INPUTS_H
-#define WARPTIDY_PIPELINE_INPUTS_H
+#ifndef WARPTIDY_SUPPORT_INPUTS_H
+#define WARPTIDY_SUPPORT_INPUTS_H
 
 #include "llvm/Support/Error.h"
 
