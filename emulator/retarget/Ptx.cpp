@@ -71,7 +71,8 @@ void PtxTranslator::translate(Function &F, StringRef Text, ArrayRef<int> Ties) {
   for (const PtxStatement &Each : parsePtx(Plain)) {
     Self.statement(Each);
     if (Self.Failed)
-      return refuse(F, "the PTX instruction '" + Each.Head + "'");
+      return refuse(F, "the PTX instruction '" + Each.Head +
+                           (Each.Is == PtxStatement::Label ? ":'" : "'"));
   }
   Value *Returned = Results.empty() ? nullptr : PoisonValue::get(Result);
   for (const auto [I, T] : enumerate(Results)) {
