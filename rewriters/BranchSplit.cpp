@@ -223,7 +223,7 @@ Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
   Pieces All;
   // Beside a 0, only a number keeps its value and its meaning.
   if (isa<BuiltinType>(Type.getTypePtr()) &&
-      !Function.isTemplateInstantiation()) {
+      !Function.isTemplateInstantiation() && !hasAdjustableType(&Value)) {
     All = {
         line(formatv("const auto {0} = {1} ? ({2}) : 0;", Name, Guard, Text))};
   } else {

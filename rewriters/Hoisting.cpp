@@ -8,6 +8,37 @@ using llvm::formatv;
 
 namespace warptidy {
 
+static bool isAdjustable(const Decl *Declared) {
+  const auto *Typed = dyn_cast_or_null<DeclaratorDecl>(Declared);
+  if (!Typed || !Typed->getTypeSourceInfo())
+    return false;
+  const SourceManager &Sources = Typed->getASTContext().getSourceManager();
+  if (Sources.isInSystemHeader(Typed->getLocation()))
+    return false;
+  TypeLoc Element = Typed->getTypeSourceInfo()->getTypeLoc();
+  while (const TypeLoc Inner = Element.getNextTypeLoc())
+    Element = Inner;
+  if (const auto Alias = Element.getAs<TypedefTypeLoc>())
+    return !Sources.isInSystemHeader(Alias.getDecl()->getLocation());
+  if (const auto *Variable = dyn_cast<VarDecl>(Typed);
+      Variable && Element.getAs<AutoTypeLoc>())
+    return hasAdjustableType(Variable->getInit());
+  return Element.getEndLoc().isMacroID();
+}
+
+bool hasAdjustableType(const Stmt *S) {
+  if (const auto *Value = dyn_cast_or_null<Expr>(S))
+    S = Value->IgnoreParenImpCasts();
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S))
+    return isAdjustable(Name->getDecl());
+  if (const auto *Member = dyn_cast_or_null<MemberExpr>(S))
+    return isAdjustable(Member->getMemberDecl()) ||
+           hasAdjustableType(Member->getBase());
+  if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(S))
+    return hasAdjustableType(Element->getBase());
+  return S && any_of(S->children(), hasAdjustableType);
+}
+
 static bool isInert(const VarDecl &Variable) {
   const Expr *Init = Variable.getInit();
   const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Init);
@@ -54,6 +85,13 @@ static std::optional<std::string> guarded(const VarDecl &Variable,
                        (Given->isScalarType() || Given->isArrayType());
   if (!Name.empty() && (!IsPlain || InTemplate))
     return formatv("{0} ? {1}({2}) : {1}()", Guard, Name, Text);
+  if (IsPlain && (isAdjustable(&Variable) || hasAdjustableType(&Init))) {
+    if (Type->getContainedAutoType())
+      return std::nullopt;
+    if (!Type->isPointerType() || !Name.empty())
+      return formatv("{0} ? decltype({1})({2}) : decltype({1})()", Guard,
+                     Variable.getName(), Text);
+  }
   // Beside a 0, a narrow type would be deduced as `int`.
   const ASTContext &AST = Variable.getASTContext();
   if (!IsPlain || (Type->getContainedAutoType() &&

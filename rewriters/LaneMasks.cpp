@@ -306,7 +306,8 @@ std::string LaneMasks::spellLoop(const Lanes &Present) {
     if (losesLanes({Each, Function}, false))
       if (const std::string Staying = spell(*after({Each, Function}));
           Staying != Name)
-        Editor.insertAfter(*Each, *Function, Name + " = " + Staying + ";");
+        Editor.insertAfter(*Each, *Function,
+                           (Twine(Name) + " = " + Staying + ";").str());
   return Name;
 }
 

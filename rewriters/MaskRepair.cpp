@@ -60,6 +60,7 @@ std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
       Work.finish("give the shuffles and votes of " + quoted(Function) +
                   " the mask of the lanes that are there");
   std::vector<Repair> Repairs;
+  Repairs.reserve(Obstacles.size());
   for (const std::string &Why : Obstacles)
     Repairs.push_back(Why.empty() ? Whole : Repair::none(Why));
   return Repairs;

@@ -6,9 +6,9 @@ using namespace clang;
 
 namespace warptidy {
 
-static const FunctionDecl &patternOf(const FunctionDecl &Function) {
+static const FunctionDecl *patternOf(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  return Pattern ? *Pattern : Function;
+  return Pattern ? Pattern : &Function;
 }
 
 /// With a new parameter, its calls could find a sibling, or a sibling's find
@@ -43,7 +43,7 @@ static bool isOwnCall(Spot Call, const FunctionDecl &Function) {
 }
 
 bool canPrependParameter(const FunctionDecl &Function, ArrayRef<Spot> Calls) {
-  const FunctionDecl &Written = patternOf(Function);
+  const FunctionDecl &Written = *patternOf(Function);
   return Written.getIdentifier() && !Written.isVariadic() &&
          !hasSiblings(Written) &&
          all_of(Written.redecls(),
@@ -58,7 +58,7 @@ bool canPrependParameter(const FunctionDecl &Function, ArrayRef<Spot> Calls) {
 void prependParameter(const FunctionDecl &Function,
                       const std::string &Declaration, SourceEditor &Editor) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  for (const FunctionDecl *Each : patternOf(Function).redecls()) {
+  for (const FunctionDecl *Each : patternOf(Function)->redecls()) {
     const FunctionTypeLoc Type = Each->getFunctionTypeLoc();
     if (Each->param_empty())
       Editor.replace(

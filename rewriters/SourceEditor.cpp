@@ -174,7 +174,7 @@ bool SourceEditor::canHoistCondition(const IfStmt &If,
 const Stmt &SourceEditor::withAttributes(const Stmt &S,
                                          const FunctionDecl &Function) {
   const Stmt *Parent = parentOf(S, Function);
-  return isa_and_nonnull<AttributedStmt>(Parent) ? *Parent : S;
+  return *(isa_and_nonnull<AttributedStmt>(Parent) ? Parent : &S);
 }
 
 SourceEditor::Surroundings &

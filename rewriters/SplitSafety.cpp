@@ -1,9 +1,11 @@
 // When a region may be split: what its text, its waits and its accesses allow.
 
 #include "analysis/Syntax.h"
+#include "analysis/convergence/SourceWords.h"
 #include "analysis/models/Intrinsics.h"
 #include "analysis/queries/LostOrder.h"
 #include "rewriters/BranchSplit.h"
+#include "rewriters/Jumps.h"
 #include "rewriters/LaneMasks.h"
 
 using namespace clang;
@@ -14,6 +16,47 @@ namespace warptidy {
 
 /// Executions of one barrier in the source that are judged in each trace.
 static constexpr unsigned MaxExecutions = 3;
+
+/// The text of \p S that belongs to none of its statements or keywords.
+static SmallVector<SourceRange> gapsOf(const Stmt &S,
+                                       const SourceEditor &Editor) {
+  SmallVector<SourceRange> Gaps;
+  const auto UpTo = [&](SourceLocation Begin, const Stmt &Next) {
+    Gaps.push_back({Begin, Editor.rangeOf(Next).getBegin()});
+    return Editor.endOf(Next);
+  };
+  if (const auto *Block = dyn_cast<CompoundStmt>(&S)) {
+    SourceLocation Done = Block->getLBracLoc().getLocWithOffset(1);
+    for (const Stmt *Each : Block->body())
+      Done = UpTo(Done, *Each);
+    Gaps.push_back({Done, Block->getRBracLoc()});
+  } else if (const auto *If = dyn_cast<IfStmt>(&S)) {
+    const SourceLocation Done =
+        UpTo(If->getRParenLoc().getLocWithOffset(1), *If->getThen());
+    if (If->getElse()) {
+      Gaps.push_back({Done, If->getElseLoc()});
+      UpTo(If->getElseLoc().getLocWithOffset(StringRef("else").size()),
+           *If->getElse());
+    }
+  } else if (const auto *For = dyn_cast<ForStmt>(&S)) {
+    UpTo(For->getRParenLoc().getLocWithOffset(1), *For->getBody());
+  } else if (const auto *While = dyn_cast<WhileStmt>(&S)) {
+    UpTo(While->getRParenLoc().getLocWithOffset(1), *While->getBody());
+  }
+  return Gaps;
+}
+
+/// Such a macro may be a statement in another build, and would lose its guard.
+static bool holdsEmptyMacro(const Stmt &S, SourceLocation From,
+                            const SourceEditor &Editor, const ASTContext &AST) {
+  return llvm::any_of(gapsOf(S, Editor), [&](SourceRange Gap) {
+    return Gap.isValid() && Gap.getBegin().isFileID() &&
+           Gap.getEnd().isFileID() && From <= Gap.getBegin() &&
+           llvm::any_of(tokensOf(Gap, AST), [&](const Token &Each) {
+             return Each.getLocation() < Gap.getEnd();
+           });
+  });
+}
 
 Error BranchSplit::checkText() const {
   if (!llvm::all_of(Region.Statements, [&](const Stmt *Each) {
@@ -29,6 +72,18 @@ Error BranchSplit::checkText() const {
         Line.rtrim().ends_with("\\") || Line.contains("R\""))
       return createStringError(
           "a preprocessor directive lies in the guarded code");
+  const SourceLocation Begin =
+      Editor.rangeOf(*Region.Statements.front()).getBegin();
+  if (anyPart(Region.Left ? Region.Left : Region.Statements.front(),
+              [&](const Stmt &Part) {
+                return !isa<Expr>(Part) &&
+                       (&Part == Region.Left || holdsBarrier(Part) ||
+                        jumpsOut(&Part)) &&
+                       holdsEmptyMacro(Part, Begin, Editor,
+                                       Function.getASTContext());
+              }))
+    return createStringError("a macro in the guarded code is empty in this "
+                             "build, and may be a statement in another");
   return Error::success();
 }
 

@@ -100,8 +100,8 @@ std::string StatusRepair::obstacleToWrapping(const CallExpr &Call,
   return "";
 }
 
-static auto surround(CharSourceRange Range, std::string Before,
-                     std::string After) {
+static auto surround(CharSourceRange Range, const std::string &Before,
+                     const std::string &After) {
   return [=](StringRef Macro) {
     return std::vector{FixItHint::CreateInsertion(Range.getBegin(),
                                                   Before + Macro.str() + "("),

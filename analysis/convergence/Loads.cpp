@@ -92,14 +92,16 @@ static SmallVector<const Stmt *> phaseOf(const Stmt &Load,
       continue;
     }
     const auto *const Here = llvm::find(Block->body(), Inner);
+    const auto Extend = [&](bool &IsOpen, auto Outward) {
+      const auto Barrier =
+          IsOpen ? llvm::find_if(Outward, isBarrier) : Outward.begin();
+      Phase.append(Outward.begin(), Barrier);
+      IsOpen &= Barrier == Outward.end();
+    };
     Phase.push_back(Inner);
-    for (const auto *Each = Here; OpenBefore && Each != Block->body_begin();)
-      if ((OpenBefore = !isBarrier(*--Each)))
-        Phase.push_back(*Each);
-    for (const auto *Each = Here + 1; OpenAfter && Each != Block->body_end();
-         ++Each)
-      if ((OpenAfter = !isBarrier(*Each)))
-        Phase.push_back(*Each);
+    Extend(OpenBefore,
+           llvm::reverse(llvm::make_range(Block->body_begin(), Here)));
+    Extend(OpenAfter, llvm::make_range(Here + 1, Block->body_end()));
   }
   return Phase;
 }
