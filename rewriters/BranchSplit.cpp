@@ -138,6 +138,12 @@ Expected<Pieces> BranchSplit::splitBlock(Statements Body, SourceLocation Start,
                               : splitStatement(*Each, Within.Guard))
                              .moveInto(Parts))
       return Obstacle;
+    // The semicolon of a macro that is empty in this build stays on its line.
+    if (isa<NullStmt>(Each) && !Editor.between(Start, Own.getBegin())
+                                    .rsplit('\n')
+                                    .second.trim()
+                                    .empty())
+      Parts.front().Text = ";";
     Parts.front().Text.insert(0, Editor.commentsBetween(Start, Own.getBegin()));
     Parts.back().Text += Editor.between(Editor.endOf(*Each), Own.getEnd());
     llvm::append_range(All, Parts);

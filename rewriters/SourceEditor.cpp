@@ -232,6 +232,20 @@ void SourceEditor::replace(CharSourceRange Range, std::string Text) {
   Replacements.back().CodeToInsert = std::move(Text);
 }
 
+/// Read from the text, to cover the macros of other builds too.
+static bool isInSomeDirective(StringRef Name, const ASTContext &AST) {
+  for (const std::vector<Token> &File : userFilesHolding(Name, AST)) {
+    bool InDirective = false;
+    for (const Token &Each : File) {
+      if (Each.isAtStartOfLine())
+        InDirective = Each.is(tok::hash);
+      if (InDirective && wordOf(Each) == Name)
+        return true;
+    }
+  }
+  return false;
+}
+
 std::string SourceEditor::freshName(StringRef Stem,
                                     const FunctionDecl &Function) {
   const std::vector<Token> Tokens =
@@ -242,6 +256,7 @@ std::string SourceEditor::freshName(StringRef Stem,
   const auto IsTaken = [&](const std::string &Name) {
     const auto Known = Identifiers.find(Name);
     return llvm::is_contained(llvm::map_range(Tokens, wordOf), Name) ||
+           isInSomeDirective(Name, Function.getASTContext()) ||
            (Known != Identifiers.end() &&
             (Known->second->hadMacroDefinition() ||
              usesName(Function.getBody(), Name)));

@@ -27,8 +27,9 @@ static SmallVector<SourceRange> gapsOf(const Stmt &S,
   };
   if (const auto *Block = dyn_cast<CompoundStmt>(&S)) {
     SourceLocation Done = Block->getLBracLoc().getLocWithOffset(1);
+    // What stands before a bare semicolon stays under its guard.
     for (const Stmt *Each : Block->body())
-      Done = UpTo(Done, *Each);
+      Done = isa<NullStmt>(Each) ? Editor.endOf(*Each) : UpTo(Done, *Each);
     Gaps.push_back({Done, Block->getRBracLoc()});
   } else if (const auto *If = dyn_cast<IfStmt>(&S)) {
     const SourceLocation Done =
