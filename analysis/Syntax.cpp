@@ -21,9 +21,13 @@ const VarDecl *variableOf(const Stmt *S) {
   return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
-SourceLocation writtenAt(const FunctionDecl &Function) {
+const FunctionDecl *patternOf(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  const FunctionDecl *Written = Pattern ? Pattern : &Function;
+  return Pattern ? Pattern : &Function;
+}
+
+SourceLocation writtenAt(const FunctionDecl &Function) {
+  const FunctionDecl *Written = patternOf(Function);
   const FunctionDecl *Definition = Written->getDefinition();
   return (Definition ? Definition : Written)->getLocation();
 }

@@ -16,6 +16,8 @@ bool anyPart(const clang::Stmt *S,
 /// Null unless \p S is just the name of a variable.
 const clang::VarDecl *variableOf(const clang::Stmt *S);
 
+/// The template that \p Function instantiates, or else the function itself.
+const clang::FunctionDecl *patternOf(const clang::FunctionDecl &Function);
 /// Where the body of \p Function is written, the same for all instantiations.
 clang::SourceLocation writtenAt(const clang::FunctionDecl &Function);
 

@@ -148,11 +148,10 @@ static bool hasOpenMPRegion(const CheckSite &Site, Outlines &Files) {
 bool MacroChoice::fits(const CheckingMacro &Macro,
                        const CheckSite &Site) const {
   const FunctionDecl &Function = Site.Function;
-  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  const bool CanReturnStatus = !isLambdaCallOperator(&Function) &&
-                               (Pattern ? *Pattern : Function)
-                                       .getDeclaredReturnType()
-                                       ->getAsEnumDecl() == Site.Status;
+  const bool CanReturnStatus =
+      !isLambdaCallOperator(&Function) &&
+      patternOf(Function)->getDeclaredReturnType()->getAsEnumDecl() ==
+          Site.Status;
   return Macro.IsSound && !Macro.Jumps &&
          (Macro.IsOneStatement || !Site.NeedsOneStatement) &&
          (!Macro.Throws || Site.MayThrow) &&

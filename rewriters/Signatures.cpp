@@ -1,15 +1,11 @@
 #include "rewriters/Signatures.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
 namespace warptidy {
-
-static const FunctionDecl *patternOf(const FunctionDecl &Function) {
-  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  return Pattern ? Pattern : &Function;
-}
 
 /// With a new parameter, its calls could find a sibling, or a sibling's find
 /// it.

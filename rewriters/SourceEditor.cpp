@@ -234,15 +234,10 @@ void SourceEditor::replace(CharSourceRange Range, std::string Text) {
 
 /// Read from the text, to cover the macros of other builds too.
 static bool isInSomeDirective(StringRef Name, const ASTContext &AST) {
-  for (const std::vector<Token> &File : userFilesHolding(Name, AST)) {
-    bool InDirective = false;
-    for (const Token &Each : File) {
-      if (Each.isAtStartOfLine())
-        InDirective = Each.is(tok::hash);
-      if (InDirective && wordOf(Each) == Name)
+  for (const std::vector<Token> &File : userFilesHolding(Name, AST))
+    for (const ArrayRef<Token> Directive : directivesOf(File))
+      if (llvm::is_contained(llvm::map_range(Directive, wordOf), Name))
         return true;
-    }
-  }
   return false;
 }
 

@@ -14,17 +14,7 @@ MacroVariants::MacroVariants(const ASTContext &AST) : AST(AST) {
 }
 
 void MacroVariants::read(ArrayRef<Token> File) {
-  std::vector<ArrayRef<Token>> Directives;
-  while (!File.empty()) {
-    const size_t Length = 1 + File.drop_front()
-                                  .take_until([](const Token &Each) {
-                                    return Each.isAtStartOfLine();
-                                  })
-                                  .size();
-    if (File.front().is(tok::hash) && Length > 1)
-      Directives.push_back(File.slice(1, Length - 1));
-    File = File.drop_front(Length);
-  }
+  const std::vector<ArrayRef<Token>> Directives = directivesOf(File);
   const bool HasGuard =
       Directives.size() > 1 && Directives[1].size() == 2 &&
       wordOf(Directives[0][0]) == "ifndef" &&

@@ -47,6 +47,21 @@ std::vector<std::vector<Token>> userFilesHolding(StringRef Text,
   return Files;
 }
 
+std::vector<ArrayRef<Token>> directivesOf(ArrayRef<Token> File) {
+  std::vector<ArrayRef<Token>> Directives;
+  while (!File.empty()) {
+    const size_t Length = 1 + File.drop_front()
+                                  .take_until([](const Token &Each) {
+                                    return Each.isAtStartOfLine();
+                                  })
+                                  .size();
+    if (File.front().is(tok::hash) && Length > 1)
+      Directives.push_back(File.slice(1, Length - 1));
+    File = File.drop_front(Length);
+  }
+  return Directives;
+}
+
 StringRef wordOf(const Token &Raw) {
   return Raw.is(tok::raw_identifier) ? Raw.getRawIdentifier() : "";
 }
@@ -67,8 +82,7 @@ static bool isOpenEnded(ArrayRef<Token> Arm) {
 
 ConditionalText::ConditionalText(const FunctionDecl &Function,
                                  const MacroVariants &Macros) {
-  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  const Stmt *Body = (Pattern ? Pattern : &Function)->getBody();
+  const Stmt *Body = patternOf(Function)->getBody();
   if (!Body)
     return;
   const ASTContext &AST = Function.getASTContext();

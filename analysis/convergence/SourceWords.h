@@ -16,6 +16,9 @@ std::vector<clang::Token> tokensOf(clang::SourceRange Range,
 /// The tokens of each file of the user's that holds \p Text.
 std::vector<std::vector<clang::Token>>
 userFilesHolding(llvm::StringRef Text, const clang::ASTContext &AST);
+/// The tokens of each directive in \p File, without the `#`.
+std::vector<llvm::ArrayRef<clang::Token>>
+directivesOf(llvm::ArrayRef<clang::Token> File);
 /// Empty unless it is an identifier or a keyword.
 llvm::StringRef wordOf(const clang::Token &Raw);
 
