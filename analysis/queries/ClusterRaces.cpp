@@ -58,6 +58,21 @@ static std::optional<Race> raceOf(const KernelTrace &Trace,
   return std::nullopt;
 }
 
+static std::optional<Race> raceWithEnd(const KernelTrace &Trace,
+                                       const MemoryAccess &Remote) {
+  const unsigned Thread = Remote.Path->Threads.front();
+  if (any_of(between(Trace.Accesses, Remote.Position),
+             std::mem_fn(&MemoryAccess::Polls)))
+    return std::nullopt;
+  WitnessSearch Search(Trace, Thread, Thread);
+  Search.reach(*Remote.Path, Thread);
+  std::optional<Valuation> Run = Search.solve();
+  if (!Run)
+    return std::nullopt;
+  return Race{Race::AcrossBlocks, &Remote, &Remote, Search.describe(*Run),
+              offsetIn(*Run, Remote, Thread)};
+}
+
 std::vector<Race> findClusterRaces(const KernelTrace &Trace) {
   if (Trace.SharesBarriers ||
       none_of(Trace.Accesses, std::mem_fn(&MemoryAccess::Remote)))
@@ -84,6 +99,13 @@ std::vector<Race> findClusterRaces(const KernelTrace &Trace) {
         break;
       }
     }
+    // A flag may keep the other block alive.
+    if (To == UINT_MAX && Trace.LastRelease < Remote.Position &&
+        !Reported.contains(Remote.At.Where) && !isObscure(Remote))
+      if (std::optional<Race> Fault = raceWithEnd(Trace, Remote)) {
+        Reported.insert(Remote.At.Where);
+        Found.push_back(std::move(*Fault));
+      }
   }
   return Found;
 }

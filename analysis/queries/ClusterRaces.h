@@ -10,7 +10,8 @@
 
 namespace warptidy {
 
-/// One for each remote access in the source.
+/// One for each remote access in the source. One that races with the end of the
+/// other block is both accesses of its race.
 std::vector<Race> findClusterRaces(const KernelTrace &Trace);
 
 } // namespace warptidy

@@ -50,6 +50,9 @@ static std::string describe(const KernelRun &Run, const Race &Fault,
                             StringRef Relation) {
   const std::string First = threadName(Run, Fault.By.Thread) + Relation.str();
   const std::string Second = threadName(Run, Fault.By.Other);
+  if (Fault.Earlier == Fault.Later)
+    return formatv("{0} {1} {2}{3}, which may have ended", Second,
+                   verb(*Fault.Later), elementName(Fault), Relation);
   const bool IsOwn = Fault.Kind == Race::InFlight && First == Second;
   return formatv("{0}{1} {2} {3} while {4} may still be {5} it",
                  Fault.Later->isAsync() ? "the copy of " : "", Second,
@@ -120,11 +123,13 @@ Finding raceFinding(const KernelRun &Run, ArrayRef<const Race *> Races,
   const Race &First = *Races.front();
   Finding Found = beginFinding(Run, *First.Later, First.By,
                                describe(Run, First, Relation), Level);
-  addNote(Found, *First.Earlier,
-          threadName(Run, First.By.Thread) + " " +
-              (First.Earlier->isAsync() ? "starts the copy"
-                                        : verb(*First.Earlier).str() + " it") +
-              " here");
+  if (First.Earlier != First.Later)
+    addNote(Found, *First.Earlier,
+            threadName(Run, First.By.Thread) + " " +
+                (First.Earlier->isAsync()
+                     ? "starts the copy"
+                     : verb(*First.Earlier).str() + " it") +
+                " here");
   if (First.Completed)
     addNote(Found, *First.Completed,
             "it waits for the copy here, which no other thread can rely on "

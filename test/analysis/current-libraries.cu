@@ -68,6 +68,16 @@ __global__ void __cluster_dims__(2, 1, 1) neighbour(int *a) {
   cluster.sync();
 }
 
+__global__ void __cluster_dims__(2, 1, 1) leaver(int *a) {
+  __shared__ int s[64];
+  const cg::cluster_group cluster = cg::this_cluster();
+  s[threadIdx.x] = 1;
+  cluster.sync();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 0 reads s[0] of another block of the cluster, which may have ended
+  a[threadIdx.x] = cluster.map_shared_rank(s, 0)[threadIdx.x];
+  NEEDED(cluster.sync();)
+}
+
 __global__ void tiles(const half *in, float *out) {
   __shared__ __align__(32) half s[16][40];
   if (threadIdx.x >= 32)
@@ -96,6 +106,7 @@ void launch(int *a, int *b, half *h, float *f, unsigned *u, unsigned *v, int n) 
   ownPipeline<<<1, 64>>>(a, b);
   blockPipeline<<<1, 64>>>(a, b, n);
   neighbour<<<2, 64>>>(a);
+  leaver<<<2, 64>>>(a);
   tiles<<<1, 48>>>(h, f);
   rows<<<1, 32>>>(u, v);
 }
