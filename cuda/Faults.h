@@ -26,6 +26,7 @@ enum class Fault {
   StreamRace,
   MemorySpace,
   LaunchLimits,
+  AsyncCopy,
 };
 
 struct NamedFault {
@@ -49,6 +50,7 @@ inline constexpr NamedFault Faults[] = {
     {Fault::StreamRace, "cuda-stream-race"},
     {Fault::MemorySpace, "cuda-memory-space"},
     {Fault::LaunchLimits, "cuda-launch-limits"},
+    {Fault::AsyncCopy, "cuda-async-copy", true},
 };
 
 constexpr const NamedFault &describe(Fault Kind) {

@@ -23,6 +23,8 @@ enum class Question : uint8_t {
   AbsentSource,
   /// Does a launch leave what it left in the emulator?
   Replay,
+  /// An access meets an asynchronous copy that nobody has waited for.
+  CopyInFlight,
 };
 
 constexpr bool isAboutAccesses(Question Asked) {

@@ -10,7 +10,11 @@ using Row = std::pair<StringLiteral, Register>;
 static constexpr Row Vectors[] = {{"tid", Register::ThreadIndex},
                                   {"ctaid", Register::BlockIndex},
                                   {"ntid", Register::BlockExtent},
-                                  {"nctaid", Register::GridExtent}};
+                                  {"nctaid", Register::GridExtent},
+                                  {"clusterid", Register::ClusterIndex},
+                                  {"nclusterid", Register::ClustersInGrid},
+                                  {"cluster_ctaid", Register::BlockInCluster},
+                                  {"cluster_nctaid", Register::ClusterExtent}};
 static constexpr Row Scalars[] = {
     {"laneid", Register::Lane},
     {"warpid", Register::Warp},
@@ -28,6 +32,9 @@ static constexpr Row Scalars[] = {
     {"globaltimer", Register::Nanoseconds},
     {"dynamic_smem_size", Register::DynamicSharedBytes},
     {"reserved_smem_offset_1", Register::ReservedShared},
+    {"cluster_ctarank", Register::BlockRank},
+    {"cluster_nctarank", Register::BlocksInCluster},
+    {"is_explicit_cluster", Register::HasClusters},
     {"envreg1", Register::WorkspaceHigh},
     {"envreg2", Register::WorkspaceLow}};
 
@@ -37,7 +44,7 @@ std::optional<SpecialRegister> findRegister(StringRef Name) {
   for (const auto &[Known, Which] : Scalars)
     if (Joined == Known)
       return SpecialRegister{Which, 0};
-  const auto [Stem, Axis] = StringRef(Joined).split('_');
+  const auto [Stem, Axis] = StringRef(Joined).rsplit('_');
   for (const auto &[Known, Which] : Vectors)
     if (Stem == Known && Axis.size() == 1 && StringRef("xyz").contains(Axis))
       return SpecialRegister{Which, unsigned(Axis[0] - 'x')};

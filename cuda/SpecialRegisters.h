@@ -31,6 +31,14 @@ enum class Register : uint8_t {
   /// The halves of the address at which a cooperative grid meets.
   WorkspaceHigh,
   WorkspaceLow,
+  /// A cluster's place in the grid, and a block's in its cluster.
+  ClusterIndex,
+  ClustersInGrid,
+  BlockInCluster,
+  ClusterExtent,
+  BlockRank,
+  BlocksInCluster,
+  HasClusters,
 };
 
 struct SpecialRegister {

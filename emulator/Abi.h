@@ -12,7 +12,7 @@
 namespace warptidy::emulator {
 
 /// Changes whenever a record or a hook does, since objects outlive a build.
-constexpr uint64_t AbiVersion = 3;
+constexpr uint64_t AbiVersion = 4;
 
 /// A place where device code calls the runtime. A module's sites lie in source
 /// order, so comparing addresses tells which of two lanes is behind.
@@ -55,6 +55,12 @@ struct Site {
     Pastes = 1 << 19,
     /// No access: it only tells that a thread has got here.
     Passes = 1 << 20,
+    /// One side of an asynchronous copy, at the moment that it starts.
+    Async = 1 << 21,
+    /// A read that a warp makes as one: no lane goes on before it is over.
+    WarpWide = 1 << 22,
+    /// A lane that spins here waits for an mbarrier or for its cluster.
+    Meets = 1 << 23,
 
     Strong = Atomic | Volatile,
   };
@@ -83,6 +89,8 @@ struct KernelRecord {
   uint64_t MaxThreads;
   const uint64_t *ParameterSizes;
   uint64_t ParameterCount;
+  /// From __cluster_dims__, or zeros.
+  std::array<uint64_t, 3> ClusterShape;
 };
 
 enum class Storage : uint64_t { Global, Managed, Shared };
@@ -152,10 +160,18 @@ enum class Special : uint32_t {
   Clock,
   Nanoseconds,
   DynamicShared,
-  GridWorkspace
+  GridWorkspace,
+  ClusterIndex,
+  ClustersInGrid,
+  BlockInCluster,
+  ClusterExtent,
+  BlockRank,
+  BlocksInCluster,
+  HasClusters
 };
 
-enum class Residence : uint32_t { Global, Shared, Local };
+/// Neighbour is the shared memory of another block of the cluster.
+enum class Residence : uint32_t { Global, Shared, Local, Neighbour };
 
 enum class BarrierKind : uint32_t { Sync, Arrive, Count, All, Any };
 
@@ -176,8 +192,29 @@ enum class Collective : uint32_t {
   Max,
   And,
   Or,
-  Xor
+  Xor,
+  /// The value is the address of a MatrixCall.
+  Matrix
 };
+
+/// The two kinds of copy that a thread commits in groups.
+enum class CopyQueue : uint32_t { Plain, Bulk };
+
+enum class MBarrierStep : uint32_t {
+  Init,
+  Invalidate,
+  Arrive,
+  ArriveAndDrop,
+  ExpectBytes,
+  CompleteBytes,
+  /// The phase ends only after the thread's copies so far have.
+  TrackCopies,
+  /// Gives whether the phase of that parity has ended.
+  Test
+};
+/// An arrival's token has the phase's parity here, and below it the count that
+/// was pending.
+constexpr unsigned TokenParityShift = 32;
 
 enum class Rounding : uint32_t { Nearest, Zero, Down, Up };
 enum class RoundedOperation : uint32_t { Add, Multiply, Divide, Fma, Sqrt };

@@ -185,6 +185,8 @@ private:
     // An experiment runs one block, which only a wait for the grid would stop.
     if (Work.Cooperative && Wanted.ForReplay)
       Recorded.Obstacle = "it is a cooperative launch";
+    if (Work.Order.ClusterSize > 1 && Wanted.ForReplay)
+      Recorded.Obstacle = "it launches clusters";
   }
 
   const std::string Folder;

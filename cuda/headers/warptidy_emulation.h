@@ -20,6 +20,11 @@ __attribute__((device)) const int warpSize = __WARPTIDY_WARP_SIZE;
 
 #include __WARPTIDY_PRELUDE
 
+// Clang leaves the attribute out of NVPTX code.
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __attribute__((annotate("warptidy.cluster", ##__VA_ARGS__)))
+
 #undef __managed__
 #ifdef __CUDA_ARCH__
 #define __managed__ __attribute__((device, annotate("warptidy.managed")))

@@ -13,6 +13,7 @@ struct Kernel {
   const KernelRecord *Record;
   /// By device, where the program has raised it.
   std::map<int, size_t> DynamicSharedLimits;
+  unsigned ClusterLimit = PortableClusterBlocks;
 
   int64_t dynamicSharedLimit() const {
     const auto Raised = DynamicSharedLimits.find(CurrentDevice);
@@ -73,12 +74,15 @@ private:
 };
 
 cudaError_t prepare(Operation &Work, const cudaKernelNodeParams &Call,
-                    bool Cooperative) {
+                    LaunchAttributes How) {
   return withKernel(Call.func, [&](const Kernel &Code) {
     const KernelRecord &Record = *Code.Record;
-    if (const cudaError_t Status =
-            checkLimits(Record, {Code.threadLimit(), Code.dynamicSharedLimit()},
-                        Call, Cooperative, Work.Where))
+    if (!How.Cluster)
+      How.Cluster = requiredCluster(Record);
+    if (const cudaError_t Status = checkLimits(
+            Record,
+            {Code.threadLimit(), Code.dynamicSharedLimit(), Code.ClusterLimit},
+            Call, How, Work.Where))
       return Status;
     if (Record.ParameterCount && !Call.kernelParams)
       return cudaErrorInvalidValue;
@@ -94,9 +98,9 @@ cudaError_t prepare(Operation &Work, const cudaKernelNodeParams &Call,
       flushDeviceOutput();
       loadTextureReferences();
       Launch Grid({Record, Values->addresses(), shapeOf(Call.gridDim),
-                   shapeOf(Call.blockDim), Call.sharedMemBytes, Cooperative,
+                   shapeOf(Call.blockDim), Call.sharedMemBytes, How.Cooperative,
                    CurrentDevice, device().Limits, device().Peers, Where,
-                   program().WatchesHost ? &Touched : nullptr});
+                   program().WatchesHost ? &Touched : nullptr, How.Cluster});
       device().Sticky = AroundLaunch ? AroundLaunch(Grid) : Grid.run();
     };
     return cudaSuccess;
@@ -104,7 +108,7 @@ cudaError_t prepare(Operation &Work, const cudaKernelNodeParams &Call,
 }
 
 cudaError_t launch(const void *Stub, const Configuration &Config,
-                   void **Arguments, bool Cooperative,
+                   void **Arguments, const LaunchAttributes &How,
                    bool ReturnsStatus = true) {
   return enqueue(Config.Stream, [&] {
     CUstream_st &Queue = streamOf(Config.Stream);
@@ -118,7 +122,7 @@ cudaError_t launch(const void *Stub, const Configuration &Config,
         Arguments,
         nullptr};
     Operation Work{.Where = Config.Where};
-    const cudaError_t Status = prepare(Work, Call, Cooperative);
+    const cudaError_t Status = prepare(Work, Call, How);
     if (Status == cudaSuccess)
       return submit(Config.Stream, Work);
     if (ReturnsStatus)
@@ -131,7 +135,7 @@ cudaError_t launch(const void *Stub, const Configuration &Config,
 } // namespace
 
 cudaError_t prepareLaunch(Operation &Work, const cudaKernelNodeParams &Call) {
-  const cudaError_t Status = prepare(Work, Call, /*Cooperative=*/false);
+  const cudaError_t Status = prepare(Work, Call, {});
   if (Status != cudaSuccess)
     noteErrorRead();
   return Status;
@@ -191,30 +195,32 @@ cudaError_t cudaLaunchKernel(const void *Stub, dim3 Grid, dim3 Block,
                              void **Arguments, size_t Shared,
                              cudaStream_t Stream) {
   if (const std::optional<CallStack> Where = std::exchange(Chevrons, {}))
-    return launch(Stub, {Grid, Block, Shared, Stream, *Where}, Arguments, false,
+    return launch(Stub, {Grid, Block, Shared, Stream, *Where}, Arguments, {},
                   /*ReturnsStatus=*/false);
-  return launch(Stub, {Grid, Block, Shared, Stream}, Arguments, false);
+  return launch(Stub, {Grid, Block, Shared, Stream}, Arguments, {});
 }
 cudaError_t cudaLaunchCooperativeKernel(const void *Stub, dim3 Grid, dim3 Block,
                                         void **Arguments, size_t Shared,
                                         cudaStream_t Stream) {
-  return launch(Stub, {Grid, Block, Shared, Stream}, Arguments, true);
+  return launch(Stub, {Grid, Block, Shared, Stream}, Arguments,
+                {.Cooperative = true});
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
                                 const void *Stub, void **Arguments) {
-  bool Cooperative = false;
+  LaunchAttributes How;
   for (const cudaLaunchAttribute &Each :
        std::span(Config->attrs, Config->numAttrs)) {
     if (Each.id == cudaLaunchAttributeClusterDimension)
-      stop("the emulator does not support a launch with clusters");
+      How.Cluster = {Each.val.clusterDim.x, Each.val.clusterDim.y,
+                     Each.val.clusterDim.z};
     if (Each.id == cudaLaunchAttributeCooperative)
-      Cooperative = Each.val.cooperative;
+      How.Cooperative = Each.val.cooperative;
   }
   return launch(Stub,
                 {Config->gridDim, Config->blockDim, Config->dynamicSmemBytes,
                  Config->stream},
-                Arguments, Cooperative);
+                Arguments, How);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
@@ -229,6 +235,13 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
     Has.ptxVersion = Has.binaryVersion = profile().CudaArch / 10;
     Has.maxDynamicSharedSizeBytes = Code.dynamicSharedLimit();
     Has.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    const auto [Width, Height, Depth] = Code.Record->ClusterShape;
+    Has.clusterDimMustBeSet = Width != 0;
+    Has.requiredClusterWidth = Width;
+    Has.requiredClusterHeight = Height;
+    Has.requiredClusterDepth = Depth;
+    Has.nonPortableClusterSizeAllowed =
+        Code.ClusterLimit > PortableClusterBlocks;
     return give(Out, Has);
   });
 }
@@ -236,6 +249,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
 cudaError_t cudaFuncSetAttribute(const void *Stub, cudaFuncAttribute Which,
                                  int Value) {
   return withKernel(Stub, [&](Kernel &Code) {
+    if (Which == cudaFuncAttributeNonPortableClusterSizeAllowed)
+      Code.ClusterLimit = Value ? MostClusterBlocks : PortableClusterBlocks;
     if (Which != cudaFuncAttributeMaxDynamicSharedMemorySize)
       return cudaSuccess;
     if (Value < 0 || Value + Code.Record->SharedBytes >

@@ -45,8 +45,30 @@ Refusal sharedRefusal(const KernelRecord &Kernel, const KernelLimits &Limits,
                         : "")};
 }
 
+Refusal clusterRefusal(const KernelRecord &Kernel, const KernelLimits &Limits,
+                       const Shape &Grid, const Shape &Cluster) {
+  const auto Because = [](std::string Reason) {
+    return Refusal{cudaErrorInvalidClusterSize, std::move(Reason)};
+  };
+  if (profile().generation() < 90 && volumeOf(Cluster) != 1)
+    return Because("the device has no clusters");
+  if (requiredCluster(Kernel).value_or(Cluster) != Cluster)
+    return Because("its cluster is not that of its __cluster_dims__");
+  for (size_t Axis = 0; Axis < Grid.size(); ++Axis)
+    if (!Cluster[Axis] || Grid[Axis] % Cluster[Axis])
+      return Because(text("its grid has ", Grid[Axis], " blocks in ",
+                          std::string(1, "xyz"[Axis]),
+                          ", which is no multiple of its cluster's ",
+                          Cluster[Axis]));
+  if (volumeOf(Cluster) > Limits.ClusterBlocks)
+    return Because(text("its cluster has ", volumeOf(Cluster),
+                        " blocks, and the limit is ", Limits.ClusterBlocks));
+  return {};
+}
+
 Refusal refusalOf(const KernelRecord &Kernel, const KernelLimits &Limits,
-                  const cudaKernelNodeParams &Call, bool Cooperative) {
+                  const cudaKernelNodeParams &Call,
+                  const LaunchAttributes &How) {
   const Profile &Specs = profile();
   // CUDA 13 answers with the other code, but runs on none of the older devices.
   const cudaError_t BadShape = Specs.CudaArch >= 750
@@ -69,7 +91,12 @@ Refusal refusalOf(const KernelRecord &Kernel, const KernelLimits &Limits,
                  " threads, and its __launch_bounds__ allow ", Limits.Threads)};
   if (Call.sharedMemBytes > Limits.DynamicShared)
     return sharedRefusal(Kernel, Limits, Call.sharedMemBytes);
-  if (!Cooperative)
+  if (How.Cluster)
+    if (Refusal Found =
+            clusterRefusal(Kernel, Limits, shapeOf(Call.gridDim), *How.Cluster);
+        Found.Status != cudaSuccess)
+      return Found;
+  if (!How.Cooperative)
     return {};
   if (Specs.Major < 6)
     return {cudaErrorNotSupported, "the device has no cooperative launches"};
@@ -93,10 +120,17 @@ void reportUnread() {
 
 } // namespace
 
+std::optional<Shape> requiredCluster(const KernelRecord &Kernel) {
+  const auto [X, Y, Z] = Kernel.ClusterShape;
+  if (!X)
+    return std::nullopt;
+  return Shape{uint32_t(X), uint32_t(Y), uint32_t(Z)};
+}
+
 cudaError_t checkLimits(const KernelRecord &Kernel, const KernelLimits &Limits,
-                        const cudaKernelNodeParams &Call, bool Cooperative,
-                        const CallStack &Where) {
-  const auto [Status, Reason] = refusalOf(Kernel, Limits, Call, Cooperative);
+                        const cudaKernelNodeParams &Call,
+                        const LaunchAttributes &How, const CallStack &Where) {
+  const auto [Status, Reason] = refusalOf(Kernel, Limits, Call, How);
   if (Status == cudaSuccess || !program().WatchesHost)
     return Status;
   if (refusals().empty())

@@ -5,9 +5,20 @@ namespace warptidy::emulator {
 
 std::string AccessEvent::describeTarget() const {
   if (IsShared)
-    return program().describeShared(Address - By.Shared);
+    return program().describeShared(sharedOffset()) +
+           (Neighbour
+                ? " in " + Neighbour->Work->describeBlock(Neighbour->Index)
+                : "");
   return Within ? Within->describe(Address)
                 : "address " + hex(uintptr_t(Address));
+}
+
+std::string AccessEvent::nameTarget() const {
+  if (!IsShared)
+    return hex(uintptr_t(Within->Begin));
+  // The description ends with the name of the variable.
+  const std::string Byte = program().describeShared(sharedOffset());
+  return Byte.substr(Byte.find(" of ") + 1);
 }
 
 void BoundsDetector::reportAccess(AccessEvent Access) {
@@ -36,7 +47,17 @@ void BoundsDetector::on(const Misalignment &Fault) {
   report(Fault::OutOfBounds,
          {{&Fault.At,
            text(Fault.By.describe(), " uses an address that is not aligned to ",
-                Fault.At.Alignment, " bytes")}});
+                Fault.Bytes, " bytes")}});
+}
+
+void BoundsDetector::on(const BadCopySize &Fault) {
+  const Transfer &Moved = Fault.Moved;
+  report(Fault::OutOfBounds,
+         {{&Fault.At,
+           text(Fault.By.describe(), " starts a copy of ", Moved.Size, " bytes",
+                Moved.Used > Moved.Size
+                    ? text(" with a source size of ", Moved.Used)
+                    : ", which is no multiple of 16")}});
 }
 
 void BoundsDetector::on(const StackOverflow &Fault) {

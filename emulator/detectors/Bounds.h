@@ -21,6 +21,7 @@ public:
   }
   static void on(const WideShift &Shift);
   static void on(const Misalignment &Fault);
+  static void on(const BadCopySize &Fault);
   static void on(const StackOverflow &Fault);
   static void on(const BadFree &Fault);
 
@@ -30,7 +31,7 @@ private:
       return Access.Within &&
              Access.Within->holds(Access.Address, Access.Size) &&
              !Access.Within->Freed.load(std::memory_order_relaxed);
-    const size_t First = Access.Address - Access.By.Shared;
+    const size_t First = Access.sharedOffset();
     return First < SharedInUse.size() &&
            Access.Size <= SharedInUse.size() - First &&
            SharedInUse[First] & SharedInUse[First + Access.Size - 1];

@@ -1,4 +1,5 @@
 #include "emulator/detectors/Deadlock.h"
+#include "emulator/runtime/Cluster.h"
 #include "emulator/runtime/Output.h"
 #include <algorithm>
 
@@ -18,7 +19,7 @@ Wait reasonOf(const Lane &Thread) {
   if (Group.Collecting & Thread.Bit)
     return Wait::Collective;
   if (Group.Spinning & Thread.Bit)
-    return Wait::Memory;
+    return Thread.At->Flags & Site::Meets ? Wait::Barrier : Wait::Memory;
   return Group.Ready & Thread.Bit ? Wait::Warp : Wait::Barrier;
 }
 
@@ -34,6 +35,53 @@ Remark describe(const Queue &Line) {
                          Line.Others ? text(" and ", Line.Others, " more wait ")
                                      : " waits ",
                          Reasons[static_cast<int>(Line.Reason)])};
+}
+
+/// A barrier that counts its arrivals, and lacks some.
+struct Stall {
+  const Lane *Waiter;
+  std::string Barrier, Lack;
+  /// It has some, so it is more likely a cause than an effect.
+  bool HasBegun = true;
+};
+
+std::optional<Stall> stallOf(const Lane &Waiter) {
+  const Block &Owner = *Waiter.Owner;
+  if (!(Waiter.At->Flags & Site::Meets)) {
+    const std::string Lack = Owner.describeLack(Waiter);
+    if (Lack.empty())
+      return std::nullopt;
+    return Stall{&Waiter,
+                 Waiter.Barrier.Id < NamedBarriers
+                     ? text("barrier ", Waiter.Barrier.Id)
+                     : "the barrier of its tile",
+                 Lack};
+  }
+  if (!Waiter.Awaited)
+    return Stall{&Waiter, "the barrier of its cluster",
+                 Owner.Peers->describeLack()};
+  const Block &Holder = *Owner.Peers->holderOf(Waiter.Awaited);
+  const MBarrier &Barrier = Holder.MBarriers.at(Waiter.Awaited);
+  return Stall{&Waiter,
+               "the mbarrier at " +
+                   program().describeShared(Waiter.Awaited -
+                                            Holder.SharedMemory.origin()),
+               Barrier.describeLack(), Barrier.isPartlyComplete()};
+}
+
+bool reportStall(const std::vector<Queue> &Queues) {
+  std::optional<Stall> Cause;
+  for (const Queue &Line : Queues)
+    if (Line.Reason == Wait::Barrier)
+      if (std::optional<Stall> Next = stallOf(*Line.First);
+          Next && (!Cause || (Next->HasBegun && !Cause->HasBegun)))
+        Cause = std::move(Next);
+  if (Cause)
+    report(Fault::DivergentBarrier,
+           {{Cause->Waiter->At,
+             text(Cause->Waiter->describe(), " waits for ", Cause->Barrier,
+                  ", which can never complete: ", Cause->Lack)}});
+  return Cause.has_value();
 }
 
 } // namespace
@@ -71,7 +119,8 @@ void reportDeadlock(const std::vector<const Block *> &Waiting) {
   for (const Queue &Line : Queues)
     Remarks.push_back(describe(Line));
   report(Fault::Deadlock, std::move(Remarks));
-  if (!Spins && Queues.size() > 1) {
+  const bool IsExplained = Cause.Reason == Wait::Barrier && reportStall(Queues);
+  if (!Spins && !IsExplained && Queues.size() > 1) {
     const bool AtBarrier = Cause.Reason == Wait::Barrier;
     report(AtBarrier ? Fault::DivergentBarrier : Fault::WarpMask,
            {{Cause.First->At,

@@ -5,6 +5,7 @@
 #define WARPTIDY_EMULATOR_DETECTORS_DETECTORS_H
 
 #include "emulator/detectors/Bounds.h"
+#include "emulator/detectors/CopyRaces.h"
 #include "emulator/detectors/Meetings.h"
 #include "emulator/detectors/Races.h"
 #include "emulator/detectors/Spaces.h"
@@ -20,6 +21,7 @@ public:
     tell(Spaces, Seen);
     if (WantsHistory) {
       tell(Races, Seen);
+      tell(Copies, Seen);
       tell(Unwritten, Seen);
     }
   }
@@ -29,8 +31,10 @@ public:
     Meetings.on(Access);
     if (!Bounds.check(Access) || !WantsHistory)
       return 0;
-    if (!Access.IsMisled)
+    if (!Access.IsMisled) {
       Races.on(Access);
+      Copies.on(Access);
+    }
     return Unwritten.follow(Access);
   }
 
@@ -45,6 +49,7 @@ private:
   MeetingDetector Meetings;
   SpaceDetector Spaces;
   RaceDetector Races;
+  CopyDetector Copies{Races.Finder};
   UnwrittenDetector Unwritten;
   const bool WantsHistory = program().DetectsRaces;
 };

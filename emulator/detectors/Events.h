@@ -8,8 +8,24 @@
 
 namespace warptidy::emulator {
 
+/// What the detectors remember of a block's shared memory. Those of the whole
+/// cluster use it.
+struct SharedRecords {
+  Shadow History;
+  Marks Written;
+  /// The offsets and sizes that the next block must find unwritten again.
+  std::vector<std::pair<uint32_t, uint32_t>> Touched;
+  /// The last access of each thread of another block, by its block and number.
+  std::map<std::pair<uint64_t, unsigned>, std::pair<Epoch, const Site *>>
+      Visitors;
+};
+
 struct BlockStart {
   const Block &Started;
+};
+
+struct BlockEnd {
+  const Block &Ended;
 };
 
 /// Comes just before an access to memory that is not the thread's own.
@@ -27,8 +43,15 @@ struct AccessEvent {
   Taint Stored = 0;
   /// The address comes from an unwritten value, which has been reported.
   bool IsMisled = false;
+  /// The other block of the cluster whose shared memory it is, if any.
+  const Block *Neighbour = nullptr;
 
+  size_t sharedOffset() const {
+    return Address - (Neighbour ? Neighbour->SharedMemory.origin() : By.Shared);
+  }
   std::string describeTarget() const;
+  /// The same for all bytes of a variable or an allocation.
+  std::string nameTarget() const;
   const char *verb() const {
     return At.Flags & Site::Writes ? "writes" : "reads";
   }
@@ -79,6 +102,48 @@ struct CountedMeeting {
   std::span<const unsigned> WaitingWarps;
 };
 
+/// \p Ordering is of Site::Flag.
+struct GateArrival {
+  const Lane &By;
+  Gate &At;
+  uint32_t Ordering;
+};
+
+/// A wait for the gate's last phase succeeds.
+struct GatePassage {
+  const Lane &By;
+  const Gate &At;
+  uint32_t Ordering;
+};
+
+/// Comes just after the two accesses with which an asynchronous copy starts.
+struct CopyStart {
+  const Lane &By;
+  const Site &Read, &Write;
+  const Transfer &Moved;
+  /// The value of its write.
+  uint64_t Digest;
+  CopyQueue Queue;
+  /// If not null, the copy is in no group, and completes there.
+  Gate *Signal;
+};
+
+/// The thread's copies with numbers below \p Limit are over.
+struct CopyWait {
+  const Lane &By;
+  const Site &At;
+  CopyQueue Queue;
+  uint32_t Limit;
+  bool SourcesOnly;
+};
+
+/// They will be when the gate's phase ends.
+struct CopyTracking {
+  const Lane &By;
+  Gate &At;
+  uint32_t Limit;
+};
+
 /// One thread, for its block, reaches or leaves a barrier of the whole grid.
 struct GridPassage {
   const Lane &By;
@@ -108,6 +173,12 @@ struct WideShift {
 struct Misalignment {
   const Lane &By;
   const Site &At;
+  unsigned Bytes;
+};
+struct BadCopySize {
+  const Lane &By;
+  const Site &At;
+  const Transfer &Moved;
 };
 struct StackOverflow {
   const Lane &By;

@@ -16,6 +16,16 @@ static uint64_t threadKey(uint32_t Block, unsigned Thread) {
   return blockKey(Block) | 2 << 16 | Thread;
 }
 
+/// A block's clock starts here, so that any entry for the block says that it
+/// has started.
+static constexpr uint32_t StartTime = 1;
+
+void Gate::open() {
+  Opened.join(Inherited);
+  Opened.join(Arrivals);
+  Arrivals = Inherited = LastInherited = {};
+}
+
 void HappensBefore::View::join(const View &Other) {
   Acquired.join(Other.Acquired);
   Near.join(Other.Near);
@@ -37,9 +47,12 @@ void HappensBefore::start(GridOrder &Whole, uint64_t BlockIndex) {
   Blocks = Whole.Blocks;
   FirstSerial = Whole.FirstSerial;
   Serial = FirstSerial + BlockIndex;
+  ClusterSize = Whole.ClusterSize;
+  ClusterSerial = Serial - BlockIndex % ClusterSize;
   WarpSize = Whole.WarpSize;
   LaneBits = std::countr_zero(WarpSize);
-  Now = BarrierTime = LatestWarpTime = FencedThreads = 0;
+  Now = BarrierTime = StartTime;
+  LatestWarpTime = FencedThreads = 0;
   WarpTimes.assign((Whole.BlockSize + WarpSize - 1) / WarpSize, 0);
   LaneTimes.clear();
   Views.clear();
@@ -125,10 +138,9 @@ void HappensBefore::open(unsigned Barrier,
       viewOf(Warp * WarpSize + Lane) = Ended.Pooled;
 }
 
-VectorClock HappensBefore::snapshot(unsigned Thread, uint32_t Flags) {
+void HappensBefore::addOwnPast(unsigned Thread, VectorClock &Past) {
   const unsigned Warp = Thread >> LaneBits;
   const uint32_t Met = std::max(BarrierTime, WarpTimes[Warp]);
-  VectorClock Past;
   Past.advance(blockKey(Serial), BarrierTime);
   if (Met > BarrierTime)
     Past.advance(warpKey(Serial, Warp), Met);
@@ -136,6 +148,51 @@ VectorClock HappensBefore::snapshot(unsigned Thread, uint32_t Flags) {
     if (const uint32_t Time = LaneTimes[Thread][Lane]; Time > Met)
       Past.advance(threadKey(Serial, Warp * WarpSize + Lane), Time);
   Past.advance(threadKey(Serial, Thread), ++Now);
+}
+
+void HappensBefore::arrive(Gate &At, unsigned Thread, uint32_t Flags) {
+  const bool Releases = Flags & Site::Releases;
+  if (Releases)
+    addOwnPast(Thread, At.Arrivals);
+  else
+    At.Arrivals.advance(blockKey(Serial), StartTime);
+  if (Views.empty())
+    return;
+  const VectorClock &Known =
+      Releases ? Views[Thread].Observed : Views[Thread].ReleasedNear;
+  if (std::exchange(At.LastInherited, Known) != Known)
+    At.Inherited.join(Known);
+}
+
+void HappensBefore::pass(const Gate &At, unsigned Thread, uint32_t Flags) {
+  View &Own = viewOf(Thread);
+  if (!(Flags & Site::Acquires)) {
+    Own.Near.join(At.Opened);
+    return Own.Observed.join(At.Opened);
+  }
+  if (LastPassage.Past != At.Opened || LastPassage.Before != Own) {
+    LastPassage = {At.Opened, Own, Own};
+    LastPassage.After.acquire(At.Opened);
+  }
+  Own = LastPassage.After;
+}
+
+uint64_t HappensBefore::counterKey(unsigned Number) const {
+  return blockKey(Serial) | 3 << 16 | uint16_t(Number);
+}
+
+bool HappensBefore::isBeforeEnd(Epoch Old) const {
+  return std::ranges::any_of(
+      Views, [&](const View &Each) { return covers(Each.Observed, Old); });
+}
+
+bool HappensBefore::knowsOfStart(uint64_t BlockIndex, unsigned Thread) const {
+  return observedCount(blockKey(FirstSerial + BlockIndex), Thread);
+}
+
+VectorClock HappensBefore::snapshot(unsigned Thread, uint32_t Flags) {
+  VectorClock Past;
+  addOwnPast(Thread, Past);
   if (!Views.empty())
     Past.join(Flags & Site::BlockScoped ? Views[Thread].Near
                                         : Views[Thread].Observed);

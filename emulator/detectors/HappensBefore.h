@@ -37,6 +37,8 @@ struct GridOrder {
   unsigned BlockSize, WarpSize;
   /// Makes no allowance for idioms that are racy and work.
   bool IsStrict = false;
+  /// The blocks of a cluster have consecutive numbers.
+  unsigned ClusterSize = 1;
 
   struct Shard {
     SpinLock Lock;
@@ -49,6 +51,18 @@ struct Epoch {
   /// The block's serial number; 0 precedes everything.
   uint32_t Block, Time;
   unsigned Thread;
+};
+
+/// An mbarrier or a cluster's barrier. The arrivals of a phase are ordered
+/// before what follows a wait for it, and before nothing else.
+struct Gate {
+  /// The arrivals' own accesses, and what they had learnt of others'. Most
+  /// bring the same as the last one did, which spares a join.
+  VectorClock Arrivals, Inherited, LastInherited;
+  /// Of the phases that have ended.
+  VectorClock Opened;
+
+  void open();
 };
 
 /// Each \p Flags is of Site::Flag.
@@ -65,6 +79,14 @@ public:
   void arrive(unsigned Barrier, unsigned Warp);
   void open(unsigned Barrier, std::span<const unsigned> WaitingWarps);
   void fence(unsigned Thread, uint32_t Flags);
+  void arrive(Gate &At, unsigned Thread, uint32_t Flags);
+  void pass(const Gate &At, unsigned Thread, uint32_t Flags);
+  /// A key under which a gate can pass on a count of this block's own, such as
+  /// that of a thread's finished copies.
+  uint64_t counterKey(unsigned Number) const;
+  uint32_t observedCount(uint64_t Key, unsigned Thread) const {
+    return Views.empty() ? 0 : Views[Thread].Observed.at(Key);
+  }
 
   /// Keeps other blocks from strong accesses to global \p Address until
   /// endAccess, so that the value and its releases change as one.
@@ -76,17 +98,17 @@ public:
   void publish(unsigned Thread, const void *Address, uint32_t Flags);
 
   /// Whether a barrier of the block or the warp, or program order, puts \p Old
-  /// before what \p Thread does now. All that other blocks did to shared memory
-  /// is past, since it was theirs then.
+  /// before what \p Thread does now. All that other clusters did to shared
+  /// memory is past, since it was theirs then.
   [[gnu::always_inline]] bool isPlainlyPast(Epoch Old, unsigned Thread,
                                             bool IsShared) const {
     if (Old.Block != Serial)
-      return IsShared || Old.Block - FirstSerial >= Blocks;
+      return IsShared ? !isInCluster(Old) : Old.Block - FirstSerial >= Blocks;
     return Old.Time < BarrierTime || Old.Thread == Thread ||
            (Old.Time < LatestWarpTime && hasMetInWarp(Old, Thread));
   }
   bool isBeforeBarrier(Epoch Old) const {
-    return Old.Block != Serial || Old.Time < BarrierTime;
+    return Old.Block == Serial ? Old.Time < BarrierTime : !isInCluster(Old);
   }
   bool hasObserved(Epoch Old, unsigned Thread) const {
     return !Views.empty() && covers(Views[Thread].Observed, Old);
@@ -94,6 +116,9 @@ public:
   bool hasAcquired(Epoch Old, unsigned Thread) const {
     return !Views.empty() && covers(Views[Thread].Acquired, Old);
   }
+  /// Whether the block cannot end before \p Old.
+  bool isBeforeEnd(Epoch Old) const;
+  bool knowsOfStart(uint64_t BlockIndex, unsigned Thread) const;
 
 private:
   struct View {
@@ -105,12 +130,16 @@ private:
 
     void join(const View &Other);
     void acquire(const VectorClock &Past);
+    bool operator==(const View &) const = default;
   };
   struct Phase {
     View Pooled;
     VectorClock Arrivals;
   };
 
+  bool isInCluster(Epoch Old) const {
+    return Old.Block - ClusterSerial < ClusterSize;
+  }
   bool hasMetInWarp(Epoch Old, unsigned Thread) const {
     return (Old.Thread ^ Thread) < WarpSize &&
            (Old.Time < WarpTimes[Thread >> LaneBits] ||
@@ -118,6 +147,7 @@ private:
              Old.Time < LaneTimes[Thread][Old.Thread & (WarpSize - 1)]));
   }
   bool covers(const VectorClock &Clock, Epoch Old) const;
+  void addOwnPast(unsigned Thread, VectorClock &Past);
   VectorClock snapshot(unsigned Thread, uint32_t Flags);
   /// For a change.
   View &viewOf(unsigned Thread);
@@ -125,7 +155,7 @@ private:
 
   GridOrder *Grid = nullptr;
   uint64_t Blocks = 0;
-  uint32_t FirstSerial = 0, Serial = 0;
+  uint32_t FirstSerial = 0, Serial = 0, ClusterSerial = 0, ClusterSize = 1;
   unsigned WarpSize = 0, LaneBits = 0;
   uint32_t Now = 0, BarrierTime = 0, LatestWarpTime = 0;
   /// When all the lanes of each warp last met.
@@ -141,6 +171,11 @@ private:
   std::vector<bool> Fenced;
   unsigned FencedThreads = 0;
   std::vector<Phase> Phases;
+  /// Threads that pass a gate one after another mostly had the same view.
+  struct {
+    VectorClock Past;
+    View Before, After;
+  } LastPassage;
   Releases ReleasedNear;
   GridOrder::Shard *Held = nullptr;
 };

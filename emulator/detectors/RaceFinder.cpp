@@ -50,6 +50,16 @@ inline void RaceFinder::remember(const Visit &Next, Slots &Kept) const {
   Latest = Next.This;
 }
 
+bool RaceFinder::isAfterWarp(const Record &Old, ThreadScope Scope,
+                             unsigned Thread) const {
+  const unsigned WarpSize = Order.grid().WarpSize;
+  bool IsAfter = Scope == ThreadScope::Warp;
+  for (unsigned Lane = 0; !IsAfter && Lane < WarpSize; ++Lane)
+    IsAfter =
+        Order.hasObserved({Old.Block, Old.Time, Old.Thread ^ Lane}, Thread);
+  return IsAfter;
+}
+
 void RaceFinder::compare(const Visit &Next, const Record &Old,
                          const Cell *Atomic) {
   const Record &This = Next.This;
@@ -60,11 +70,15 @@ void RaceFinder::compare(const Visit &Next, const Record &Old,
                             : (Old.Thread ^ This.Thread) < Order.grid().WarpSize
                                 ? ThreadScope::Warp
                                 : ThreadScope::Block;
-  const bool SameValue = Both & Site::Writes &&
-                         !(Either & (Site::Reads | Site::Copies)) &&
-                         This.ValueHash == Old.ValueHash;
+  const bool SameValue =
+      Both & Site::Writes &&
+      (Both & Site::Async || !(Either & (Site::Reads | Site::Copies))) &&
+      This.ValueHash == Old.ValueHash;
   if (Both & Site::Library || benignRace(traitsOf(Next.At), traitsOf(Other),
                                          SameValue, Scope) != BenignRace::None)
+    return;
+
+  if (Other.Flags & Site::WarpWide && isAfterWarp(Old, Scope, This.Thread))
     return;
 
   const bool IsObserved = Order.hasObserved(Old.epoch(), This.Thread);
@@ -127,7 +141,7 @@ std::span<const RaceFinder::Rival> RaceFinder::examine(const Region &Within,
   assert(Offset <= Within.Size && Next.Size <= Within.Size - Offset);
   Rivals.clear();
   const bool IsStrong = Flags & Site::Strong;
-  if (IsStrong && !Within.IsShared)
+  if (IsStrong && (!Within.IsShared || Order.grid().ClusterSize > 1))
     Order.beginAccess(Next.Address);
   if (IsStrong && Flags & (Site::ResultUsed | Site::Acquires))
     Order.observe(Next.Thread, Next.Address, Flags);

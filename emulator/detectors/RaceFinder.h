@@ -19,7 +19,7 @@ namespace warptidy::emulator {
 
 class RaceFinder {
 public:
-  /// An allocation, or the block's shared memory.
+  /// An allocation, or a block's shared memory.
   struct Region {
     const char *Begin;
     size_t Size;
@@ -109,6 +109,8 @@ private:
   void examineCell(const Visit &Next, Shadow::Cells &Store, size_t Count,
                    Cell &Plain, size_t Index);
   bool isPast(const Visit &Next, const Record &Old) const;
+  /// Whether \p Thread follows any lane of the warp that made \p Old.
+  bool isAfterWarp(const Record &Old, ThreadScope Scope, unsigned Thread) const;
   void compare(const Visit &Next, const Record &Old, const Cell *Atomic);
   void remember(const Visit &Next, Slots &Kept) const;
   AccessTraits traitsOf(const Site &At) const;

@@ -15,8 +15,8 @@ public:
   /// The access must be in bounds.
   [[gnu::always_inline]] void on(const AccessEvent &Access) {
     constexpr uint32_t Unusual = Site::Writes | Site::Strong | Site::Optimistic;
-    if (!Access.IsShared || Access.At.Flags & Unusual || Access.Size != 4 ||
-        uintptr_t(Access.Address) % 4 ||
+    if (!Access.IsShared || Access.Neighbour || Access.At.Flags & Unusual ||
+        Access.Size != 4 || uintptr_t(Access.Address) % 4 ||
         !Finder.tryRoutineSharedRead(Access.At, Access.By.Index,
                                      Access.Address))
       examine(Access);
@@ -36,17 +36,25 @@ public:
     Finder.Order.open(Meeting.Barrier, Meeting.WaitingWarps);
   }
   void on(const GridPassage &Step);
-
-private:
-  RaceFinder::Region sharedRegion() {
-    return {Shared.data(), Shared.size(), SharedHistory, true};
+  void on(const GateArrival &Came) {
+    Finder.Order.arrive(Came.At, Came.By.Index, Came.Ordering);
   }
-  void examine(AccessEvent Access);
+  void on(const GatePassage &Went) {
+    Finder.Order.pass(Went.At, Went.By.Index, Went.Ordering);
+  }
+  void on(const BlockEnd &End);
 
   RaceFinder Finder;
-  std::span<const char> Shared;
-  Shadow SharedHistory;
+
+private:
+  void examine(AccessEvent Access);
+  void visitNeighbour(const AccessEvent &Access);
 };
+
+inline RaceFinder::Region sharedRegionOf(const Block &Holder) {
+  return {Holder.SharedMemory.Begin, Holder.SharedMemory.Size,
+          Holder.Records->History, true};
+}
 
 } // namespace warptidy::emulator
 

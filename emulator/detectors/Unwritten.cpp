@@ -63,11 +63,12 @@ void reportUse(const Lane &By, const Site &At, Mark Origin, const char *How) {
 } // namespace
 
 void UnwrittenDetector::on(const BlockStart &Start) {
-  if (!Shared.isTracked())
-    Shared.reset(Start.Started.SharedMemory.size(), Marks::Never);
-  for (const auto &[Offset, Size] : Touched)
-    Shared.fill(Offset, Size, Marks::Never);
-  Touched.clear();
+  Shared = Start.Started.Records.get();
+  if (!Shared->Written.isTracked())
+    Shared->Written.reset(Start.Started.SharedMemory.Size, Marks::Never);
+  for (const auto &[Offset, Size] : Shared->Touched)
+    Shared->Written.fill(Offset, Size, Marks::Never);
+  Shared->Touched.clear();
   Carried.resize(Start.Started.Lanes.size());
 }
 
@@ -107,8 +108,8 @@ Taint UnwrittenDetector::load(const AccessEvent &Access) {
 void UnwrittenDetector::prepareWrite(const AccessEvent &Access) {
   const size_t Offset = offsetOf(Access);
   for (size_t Byte = 0; Access.IsShared && Byte < Access.Size; ++Byte)
-    if (Shared.at(Offset + Byte) == Marks::Never) {
-      Touched.emplace_back(Offset, Access.Size);
+    if (marksOf(Access).at(Offset + Byte) == Marks::Never) {
+      recordsOf(Access).Touched.emplace_back(Offset, Access.Size);
       return;
     }
 }

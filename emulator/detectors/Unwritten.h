@@ -27,12 +27,15 @@ public:
   }
 
 private:
+  SharedRecords &recordsOf(const AccessEvent &Access) {
+    return Access.Neighbour ? *Access.Neighbour->Records : *Shared;
+  }
   Marks &marksOf(const AccessEvent &Access) {
-    return Access.IsShared ? Shared : Access.Within->Written;
+    return Access.IsShared ? recordsOf(Access).Written : Access.Within->Written;
   }
   static size_t offsetOf(const AccessEvent &Access) {
-    return Access.Address -
-           (Access.IsShared ? Access.By.Shared : Access.Within->Begin);
+    return Access.IsShared ? Access.sharedOffset()
+                           : Access.Address - Access.Within->Begin;
   }
   Taint examine(AccessEvent Access);
   /// The mark of a byte that is read, which by then names a load.
@@ -43,9 +46,7 @@ private:
   void paste(const AccessEvent &Access);
   void prepareWrite(const AccessEvent &Access);
 
-  Marks Shared;
-  /// The offsets and sizes that the next block must find unwritten again.
-  std::vector<std::pair<uint32_t, uint32_t>> Touched;
+  SharedRecords *Shared = nullptr;
   /// For each thread, the marks of the copy that it is making, if it has any.
   std::vector<std::vector<Mark>> Carried;
   /// Spares looking up the same loads over and over.

@@ -24,6 +24,8 @@ public:
   }
   /// Whether no time of \p Other is later than its own.
   bool covers(const VectorClock &Other) const { return covers(Other.Root); }
+  /// Whether one is a copy of the other; equal times are not enough.
+  bool operator==(const VectorClock &) const = default;
   bool empty() const { return !Root; }
 
 private:

@@ -153,7 +153,10 @@ void define(Function &Declared, bool Relocatable) {
   const bool IsNvvm = Name.starts_with("llvm.nvvm.");
   if (Declared.isIntrinsic() && !IsNvvm && Hook.empty())
     return;
-  const std::string Ptx = ptxFor(Name), Native = applyRules(Natives, Name);
+  const std::string Ptx = Name.starts_with("llvm.nvvm.wmma.")
+                              ? ptxOfWmma(Declared)
+                              : ptxFor(Name),
+                    Native = applyRules(Natives, Name);
   if (Relocatable && Hook.empty() && !IsNvvm && !Name.starts_with("__nv_") &&
       !Name.starts_with("cuda") && !Name.starts_with("__cuda"))
     return Declared.setName("code." + Name);

@@ -142,6 +142,8 @@ void Instrumenter::hookOthers(Function &F) {
       Facts[I] = {Site::Rejoins};
     } else if (runtimeName(*I) == "collective" && isResultUsed(*I)) {
       Facts[I] = {Site::ResultUsed};
+    } else if (takesSite(*I) && siteFlagsOf(*I)) {
+      Facts[I] = {siteFlagsOf(*I)};
     }
   }
 }

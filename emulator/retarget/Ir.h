@@ -3,6 +3,8 @@
 #ifndef WARPTIDY_EMULATOR_RETARGET_IR_H
 #define WARPTIDY_EMULATOR_RETARGET_IR_H
 
+#include "cuda/PtxSyntax.h"
+#include "emulator/MatrixCall.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -48,6 +50,12 @@ std::string absolutePathOf(const llvm::DIScope &Scope);
 llvm::StringRef withoutScope(llvm::StringRef Name);
 /// Without its scope or parameters.
 std::string sourceNameOf(llvm::StringRef Symbol);
+
+/// As ptxOfIntrinsic, for one of `llvm.nvvm.wmma`. A product has all its
+/// sources in one list.
+std::string ptxOfWmma(const llvm::Function &Intrinsic);
+/// Nothing unless \p Statement is a matrix instruction that the emulator knows.
+std::optional<MatrixOperation> matrixOperationOf(const PtxStatement &Statement);
 
 /// Gives a body to a function of libdevice that is a line of PTX.
 void defineFromPtx(llvm::Function &Declared);

@@ -2,6 +2,7 @@
 
 #include "emulator/retarget/Ptx.h"
 #include "cuda/SpecialRegisters.h"
+#include "emulator/retarget/PtxText.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -41,13 +42,19 @@ void PtxTranslator::refuse(Function &F, const Twine &What) {
     B.CreateRet(Constant::getNullValue(F.getReturnType()));
 }
 
-/// Undoes LLVM's escapes.
-static std::string plainText(StringRef Text) {
+std::string plainPtx(StringRef Text) {
   static const Regex Escape(R"(\$\{:uid\}|(\$)\{([0-9]+)(:[a-z])?\}|\$(\|))");
   std::string Plain = Text.str();
   while (Escape.match(Plain))
     Plain = Escape.sub(R"(\1\2\4)", Plain);
   return Plain;
+}
+
+/// The name of what a whole family of refused instructions belongs to.
+static StringRef featureOf(const PtxStatement &Refused) {
+  if (Refused.Head.contains("tensor"))
+    return "tensor maps: ";
+  return Refused.is("wgmma") ? "wgmma: " : "";
 }
 
 void PtxTranslator::translate(Function &F, StringRef Text, ArrayRef<int> Ties) {
@@ -69,11 +76,11 @@ void PtxTranslator::translate(Function &F, StringRef Text, ArrayRef<int> Ties) {
     Self.writeNamed(Own, Self.toBits(&Given));
   }
 
-  const std::string Plain = plainText(Text);
+  const std::string Plain = plainPtx(Text);
   for (const PtxStatement &Each : parsePtx(Plain)) {
     Self.statement(Each);
     if (Self.Failed)
-      return refuse(F, "the PTX instruction '" + Each.Head +
+      return refuse(F, featureOf(Each) + "the PTX instruction '" + Each.Head +
                            (Each.Kind == PtxStatement::Label ? ":'" : "'"));
   }
   Value *Returned = Results.empty() ? nullptr : PoisonValue::get(Result);
@@ -86,6 +93,10 @@ void PtxTranslator::translate(Function &F, StringRef Text, ArrayRef<int> Ties) {
   if (Self.Failed ||
       any_of(F, [](const BasicBlock &Block) { return Block.empty(); }))
     refuse(F, "the PTX '" + Text.trim() + "'");
+}
+
+void defineAsPtx(Function &Declared, StringRef Ptx) {
+  PtxTranslator::translate(Declared, Ptx);
 }
 
 BasicBlock *PtxTranslator::label(StringRef Name) {
@@ -119,8 +130,11 @@ void PtxTranslator::statement(const PtxStatement &Next) {
         !Next.is("reg") || !all_of(drop_begin(Next.Opcode), [](StringRef Name) {
           return typeNamed(Name).has_value();
         });
-    for (const PtxOperand &Registers : Next.Operands)
+    for (const PtxOperand &Registers : Next.Operands) {
       declare(Registers.Text);
+      if (Next.has("pred"))
+        Predicates.insert(Registers.Text.split('<').first.rtrim("0123456789"));
+    }
     return;
   }
   if (Next.Kind == PtxStatement::Label) {
@@ -163,8 +177,10 @@ void PtxTranslator::instruction() {
     Rest->moveAfter(B.GetInsertBlock());
     return B.SetInsertPoint(Rest);
   }
-  if (moveOrCompare() || conversion() || memoryOperation() ||
-      imageOperation() || synchronisation() || warpOperation())
+  if (moveOrCompare() || narrowConversion() || conversion() ||
+      memoryOperation() || imageOperation() || asyncCopy() || mbarrier() ||
+      clusterOperation() || matrixOperation() || synchronisation() ||
+      warpOperation())
     return;
   if (type().isReal()
           ? realOperation()
@@ -339,9 +355,10 @@ bool PtxTranslator::produce(Value *Result, bool IsSigned) {
 }
 
 Value *PtxTranslator::specialRegister(StringRef Name) {
-  const auto Ask = [&](Special Which) -> Value * {
-    CallInst *Call = callRuntime(B, "special", B.getInt64Ty(),
-                                 {B.getInt32(uint32_t(Which))});
+  const auto Ask = [&](Special Which, unsigned Axis = 0) -> Value * {
+    CallInst *Call =
+        callRuntime(B, "special", B.getInt64Ty(),
+                    {B.getInt32(uint32_t(Which)), B.getInt32(Axis)});
     if (Which != Special::Clock && Which != Special::Nanoseconds)
       Call->setDoesNotAccessMemory();
     return Call;
@@ -398,6 +415,20 @@ Value *PtxTranslator::specialRegister(StringRef Name) {
     return B.CreateLShr(Ask(Special::GridWorkspace), 32);
   case Register::WorkspaceLow:
     return Ask(Special::GridWorkspace);
+  case Register::ClusterIndex:
+    return Ask(Special::ClusterIndex, Named->Axis);
+  case Register::ClustersInGrid:
+    return Ask(Special::ClustersInGrid, Named->Axis);
+  case Register::BlockInCluster:
+    return Ask(Special::BlockInCluster, Named->Axis);
+  case Register::ClusterExtent:
+    return Ask(Special::ClusterExtent, Named->Axis);
+  case Register::BlockRank:
+    return Ask(Special::BlockRank);
+  case Register::BlocksInCluster:
+    return Ask(Special::BlocksInCluster);
+  case Register::HasClusters:
+    return Ask(Special::HasClusters);
   }
   llvm_unreachable("unknown register");
 }

@@ -58,6 +58,11 @@ private:
   bool imageOperation();
   bool synchronisation();
   bool warpOperation();
+  bool asyncCopy();
+  bool mbarrier();
+  bool clusterOperation();
+  bool matrixOperation();
+  bool narrowConversion();
 
   Value *compare(PtxType T, Value *Left, Value *Right);
   Value *addWithCarry(Value *Left, Value *Right, bool Subtracts, bool CarryIn);
@@ -71,6 +76,19 @@ private:
   void loadOrStore(Value *Address, bool IsLoad);
   void atomic(Value *Address);
   Value *address(const PtxOperand &Operand, bool IsShared);
+  /// The same as a pointer that the runtime can take.
+  Value *genericAddress(size_t Index, bool IsShared);
+  bool takeShared();
+  void ignoreCacheHints();
+  /// Calls a hook whose site has \p Flags, of Site::Flag.
+  Value *flaggedHook(StringRef Name, uint32_t Flags, llvm::Type *Result,
+                     llvm::ArrayRef<Value *> Arguments = {});
+  void plainCopy();
+  void bulkCopy();
+  void startCopy(Value *To, Value *From, Value *Size, Value *Used,
+                 CopyQueue Queue);
+  Value *mbarrierStep(MBarrierStep Step, Value *Address, Value *Given,
+                      uint32_t Ordering = 0);
   Value *specialRegister(StringRef Name);
 
   bool take(StringRef Modifier);
@@ -100,6 +118,7 @@ private:
   llvm::Function &F;
   llvm::IRBuilder<> B;
   llvm::StringMap<llvm::AllocaInst *> Slots;
+  llvm::StringSet<> Predicates;
   llvm::StringMap<llvm::BasicBlock *> Labels;
   bool Failed = false;
 

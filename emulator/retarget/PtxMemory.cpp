@@ -17,6 +17,22 @@ Value *PtxTranslator::address(const PtxOperand &Operand, bool IsShared) {
   return B.CreateIntToPtr(Sum, B.getPtrTy(IsShared ? SharedSpace : 0));
 }
 
+Value *PtxTranslator::genericAddress(size_t Index, bool IsShared) {
+  return B.CreateAddrSpaceCast(address(operand(Index), IsShared), B.getPtrTy());
+}
+
+bool PtxTranslator::takeShared() {
+  return takeOneOf({"shared", "shared::cta", "shared::cluster"}) >= 0;
+}
+
+void PtxTranslator::ignoreCacheHints() {
+  // Caches make no difference where all memory is coherent.
+  ignore({"ca", "cs", "lu", "wb", "wt", "nc", "weak"});
+  erase_if(Modifiers, [](StringRef Each) {
+    return Each.starts_with("L1") || Each.starts_with("L2");
+  });
+}
+
 uint32_t PtxTranslator::takeOrdering() {
   constexpr uint32_t Both = Site::Acquires | Site::Releases;
   constexpr uint32_t Orders[] = {Site::Atomic, Site::Atomic | Site::Acquires,
@@ -24,8 +40,9 @@ uint32_t PtxTranslator::takeOrdering() {
                                  Site::Atomic | Both, Site::Atomic | Both};
   const int Order =
       takeOneOf({"relaxed", "acquire", "release", "acq_rel", "sc"});
-  // One device runs at a time, so its scope is as good as the system's.
-  ignore({"gl", "gpu", "sys"});
+  // One device runs at a time, so its scope is as good as the system's. A
+  // cluster's is not told from it.
+  ignore({"cluster", "gl", "gpu", "sys"});
   return (Order < 0 ? 0 : Orders[Order]) |
          (take("cta") ? Site::BlockScoped : 0u);
 }
@@ -115,16 +132,20 @@ bool PtxTranslator::memoryOperation() {
           {"ld", "ldu", "st", "atom", "red", "cvta", "isspacep", "prefetch"},
           Opcode))
     return false;
-  const bool IsShared = takeOneOf({"shared", "shared::cta"}) >= 0;
+  const bool IsShared = takeShared();
   const int Space = takeOneOf({"global", "local", "const"});
   if (Opcode == "isspacep") {
     Failed |= !IsShared && Space != 0 && Space != 1;
     const Residence Wanted = IsShared     ? Residence::Shared
                              : Space == 0 ? Residence::Global
                                           : Residence::Local;
-    return produce(B.CreateICmpEQ(
-        callRuntime(B, "residence", B.getInt32Ty(), {read(1, Long)}),
-        B.getInt32(uint32_t(Wanted))));
+    Value *Found = callRuntime(B, "residence", B.getInt32Ty(), {read(1, Long)});
+    const auto Is = [&](Residence Which) {
+      return B.CreateICmpEQ(Found, B.getInt32(uint32_t(Which)));
+    };
+    return produce(Current->has("shared::cluster")
+                       ? B.CreateOr(Is(Wanted), Is(Residence::Neighbour))
+                       : Is(Wanted));
   }
   if (Opcode == "cvta") {
     Type *From = B.getPtrTy(IsShared ? SharedSpace : 0), *To = B.getPtrTy();
@@ -133,18 +154,22 @@ bool PtxTranslator::memoryOperation() {
     return produce(
         B.CreateAddrSpaceCast(B.CreateIntToPtr(read(1, type()), From), To));
   }
-  // Caches make no difference where all memory is coherent.
-  ignore({"ca", "cs", "lu", "wb", "wt", "nc", "weak"});
-  erase_if(Modifiers, [](StringRef Each) {
-    return Each.starts_with("L1") || Each.starts_with("L2");
-  });
+  ignoreCacheHints();
   if (Opcode == "prefetch")
     return true;
   Value *Address =
       address(operand(Opcode != "st" && Opcode != "red"), IsShared);
+  // st.async and red.async write at once, and then count their bytes.
+  const auto Signal = [&] {
+    if (take("async") && take("mbarrier::complete_tx::bytes"))
+      mbarrierStep(MBarrierStep::CompleteBytes, genericAddress(2, IsShared),
+                   B.getInt32(operand(1).elements().size() * type().Bits / 8),
+                   Site::Releases);
+    return true;
+  };
   if (Opcode != "atom" && Opcode != "red") {
     loadOrStore(Address, Opcode != "st");
-    return true;
+    return Signal();
   }
   // A vector is atomic only element by element.
   const unsigned Count = 1 << (1 + takeOneOf({"v2", "v4", "v8"}));
@@ -161,7 +186,7 @@ bool PtxTranslator::memoryOperation() {
              : Address);
   }
   Operands = Whole;
-  return true;
+  return Signal();
 }
 
 bool PtxTranslator::imageOperation() {
@@ -218,7 +243,16 @@ bool PtxTranslator::imageOperation() {
 }
 
 bool PtxTranslator::synchronisation() {
-  if (Opcode == "membar" || Opcode == "fence") {
+  // A copy sees what is ordered before its start, with or without these.
+  const bool IsFence = Opcode == "membar" || Opcode == "fence";
+  if (IsFence && take("proxy")) {
+    Modifiers.clear();
+    return true;
+  }
+  if (IsFence) {
+    // A fence for some accesses is taken for one that orders all.
+    ignore({"mbarrier_init", "sync_restrict::shared::cta",
+            "sync_restrict::shared::cluster"});
     addSiteFlags(*B.CreateFence(AtomicOrdering::SequentiallyConsistent),
                  takeOrdering());
     return true;
@@ -226,7 +260,8 @@ bool PtxTranslator::synchronisation() {
   if (Opcode == "trap" || Opcode == "exit")
     return callHook(B, Opcode, B.getVoidTy());
   // A sleep may be of no length, and a launch begins after the last has ended.
-  if (is_contained({"nanosleep", "griddepcontrol", "pmevent"}, Opcode)) {
+  if (is_contained({"nanosleep", "griddepcontrol", "pmevent", "setmaxnreg"},
+                   Opcode)) {
     Modifiers.clear();
     return true;
   }
@@ -254,6 +289,16 @@ bool PtxTranslator::warpOperation() {
   };
   if (Opcode == "activemask")
     return produce(ActiveLanes());
+  if (Opcode == "elect" && take("sync")) {
+    Value *Present =
+        callHook(B, "collective", B.getInt64Ty(),
+                 {B.getInt32(uint32_t(Collective::Ballot)), read(1, Word),
+                  B.getInt64(1), B.getInt32(0), B.getInt32(0)});
+    Value *Leader =
+        B.CreateBinaryIntrinsic(Intrinsic::cttz, Present, B.getFalse());
+    producePair(Leader, B.CreateICmpEQ(Leader, specialRegister("laneid")));
+    return true;
+  }
   const auto From = [&](Collective First, ArrayRef<StringRef> Names) {
     const int Index = takeOneOf(Names);
     Failed |= Index < 0;

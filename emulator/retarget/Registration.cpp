@@ -101,6 +101,8 @@ void addRegistration(DeviceModule &Code, StringRef Id) {
     Kernels.add(Each.Symbol, Info ? Info->getName() : StringRef(Each.Symbol),
                 Entry, Entry->isPresplitCoroutine(), Each.SharedBytes,
                 Each.LocalBytes, Each.MaxThreads, Sizes.table(), Sizes.size());
+    for (const uint64_t Blocks : Each.ClusterShape)
+      Kernels.add(Blocks);
   }
   for (const DeviceVariable &Each : Code.Variables)
     Variables.add(Each.Symbol, sourceNameOf(Each.Symbol),

@@ -106,17 +106,35 @@ static void findKernels(DeviceModule &Code) {
   }
 }
 
-/// The emulation prelude marks them, as Clang knows `managed` only for HIP.
-static void findManagedVariables(DeviceModule &Code) {
+static void readClusterShape(DeviceKernel &Kernel, const Constant &Annotation) {
+  const auto *Arguments = dyn_cast<GlobalVariable>(
+      Annotation.getOperand(Annotation.getNumOperands() - 1)
+          ->stripPointerCasts());
+  if (!Arguments)
+    return;
+  for (const auto [Axis, Blocks] : enumerate(Kernel.ClusterShape)) {
+    const auto *Given = dyn_cast_or_null<ConstantInt>(
+        Arguments->getInitializer()->getAggregateElement(Axis));
+    Blocks = Given ? Given->getZExtValue() : 1;
+  }
+}
+
+/// The emulation prelude marks managed variables and the kernels' clusters, as
+/// Clang passes those on only for HIP.
+static void readAnnotations(DeviceModule &Code) {
   GlobalVariable *All = Code.IR.getNamedGlobal("llvm.global.annotations");
   if (!All)
     return;
   for (const Use &Entry : All->getInitializer()->operands()) {
     const auto *Fields = cast<Constant>(Entry);
-    if (StringRef Text; getConstantStringInfo(Fields->getOperand(1), Text) &&
-                        Text == "warptidy.managed")
-      Code.Managed.insert(
-          Fields->getOperand(0)->stripPointerCasts()->getName());
+    const Value *Marked = Fields->getOperand(0)->stripPointerCasts();
+    StringRef Text;
+    getConstantStringInfo(Fields->getOperand(1), Text);
+    if (Text == "warptidy.managed")
+      Code.Managed.insert(Marked->getName());
+    for (DeviceKernel &Kernel : Code.Kernels)
+      if (Text == "warptidy.cluster" && Kernel.Body == Marked)
+        readClusterShape(Kernel, *Fields);
   }
   All->eraseFromParent();
 }
@@ -221,7 +239,7 @@ Error retarget(Module &Device, StringRef Id, const Settings &Chosen) {
   if (Error Failure = setHostTarget(Device))
     return Failure;
   findKernels(Code);
-  findManagedVariables(Code);
+  readAnnotations(Code);
   isolateSymbols(Code);
   alignLocals(Device);
   lowerArithmetic(Code);

@@ -24,6 +24,7 @@ struct DeviceKernel {
   llvm::Function *Body;
   std::string Symbol;
   uint64_t MaxThreads = 1, SharedBytes = 0, LocalBytes = 0;
+  std::array<uint64_t, 3> ClusterShape = {};
 };
 
 struct DeviceModule {
@@ -71,7 +72,7 @@ llvm::Error setHostTarget(llvm::Module &IR);
 
 constexpr llvm::StringLiteral HookPrefix = "__warptidy_";
 
-/// Notes on an access or a fence what its IR cannot say, as Site::Flag.
+/// Notes on an access, a fence or a hook what its IR cannot say, as Site::Flag.
 void addSiteFlags(llvm::Instruction &I, uint32_t Flags);
 uint32_t siteFlagsOf(const llvm::Instruction &I);
 

@@ -181,7 +181,8 @@ void Entry::rewrite(Instruction &I) {
       if (Value *Address = addressOf(*Global))
         Operand = Address;
 
-  // As a number, a shared address is an offset in the block's window.
+  // As a number, a shared address is an offset in the block's window. That of
+  // another block of the cluster may be negative.
   const auto IsShared = [](const Value *V) {
     return V->getType()->isPointerTy() &&
            V->getType()->getPointerAddressSpace() == SharedSpace;
@@ -198,8 +199,8 @@ void Entry::rewrite(Instruction &I) {
         I.getType());
   else if (isa<IntToPtrInst>(I) && IsShared(&I))
     Lowered = Here.CreateAddrSpaceCast(
-        Here.CreatePtrAdd(Shared,
-                          Here.CreateZExt(I.getOperand(0), Here.getInt64Ty())),
+        Here.CreatePtrAdd(
+            Shared, Here.CreateZExtOrTrunc(I.getOperand(0), Here.getInt32Ty())),
         I.getType());
   if (Lowered)
     I.replaceAllUsesWith(Lowered);

@@ -1,5 +1,6 @@
 #include "emulator/runtime/Block.h"
 #include "emulator/detectors/Detectors.h"
+#include "emulator/runtime/Cluster.h"
 #include "emulator/runtime/Collectives.h"
 #include "emulator/runtime/Output.h"
 #include <algorithm>
@@ -69,7 +70,7 @@ static uint32_t stepFlagsOf(const Program &Whole) {
   return Site::Rejoins | Site::Steps;
 }
 
-void Block::start(Launch &Whole, uint64_t BlockIndex) {
+void Block::start(Launch &Whole, uint64_t BlockIndex, SharedWindow Window) {
   const Program &Settings = program();
   Work = &Whole;
   Index = BlockIndex;
@@ -83,11 +84,14 @@ void Block::start(Launch &Whole, uint64_t BlockIndex) {
   Started = false;
   Barriers.assign(1, {});
   RecentAllocations = {};
+  Copies.clear();
+  if (!MBarriers.empty())
+    MBarriers.clear();
 
-  const size_t SharedBytes = Settings.SharedInUse.size() + 2 * SharedPadding;
-  if (SharedMemory.size() < SharedBytes) {
-    SharedMemory = Pages::reserve(SharedBytes);
-    Observers = Settings.Detects ? std::make_unique<Detectors>() : nullptr;
+  if (std::exchange(SharedMemory, Window).Size != Window.Size &&
+      Settings.Detects) {
+    Observers = std::make_unique<Detectors>();
+    Records = std::make_unique<SharedRecords>();
   }
   // The runtime and the C library work below a kernel's frames, which are
   // larger than a GPU's. The odd size spreads the stacks over the cache.
@@ -101,10 +105,10 @@ void Block::start(Launch &Whole, uint64_t BlockIndex) {
   Lanes.resize(LiveThreads);
   Warps.assign((LiveThreads + Settings.WarpSize - 1) / Settings.WarpSize, {});
   Registers Next{{},
-                 coordinatesOf(Index, Whole.Grid),
+                 Whole.coordinatesOfBlock(Index),
                  Whole.BlockShape,
                  Whole.Grid,
-                 SharedMemory.data() + SharedPadding};
+                 SharedMemory.origin()};
   const unsigned LaneBits = std::countr_zero(Settings.WarpSize);
   for (unsigned I = 0; I < LiveThreads; ++I) {
     Lane &Each = Lanes[I];
@@ -125,6 +129,7 @@ void Block::start(Launch &Whole, uint64_t BlockIndex) {
     Each.Bit = 1u << (I & (Settings.WarpSize - 1));
     Each.Index = I;
     Each.IsMisled = false;
+    Each.ClusterArrivals = Each.ClusterWaits = 0;
     if (std::exchange(Each.PollCount, 0))
       Each.Polls = {};
     if (!Group.Lanes)
@@ -271,9 +276,7 @@ void Block::poll(Lane &Me, const Site &At, const void *Address, size_t Size) {
   const bool IsLong = ++Me.PollCount % (1 << 16) == 0;
   Restless |= IsLong;
   if (IsLong || (IsSame && Last.Repeats >= Patience)) {
-    Me.Group->Spinning |= Me.Bit;
-    Me.At = &At;
-    yield(Me);
+    spin(Me, At);
   } else {
     step(Me, At);
   }
@@ -287,11 +290,25 @@ void Block::poll(Lane &Me, const Site &At, const void *Address, size_t Size) {
   Progressed = true;
 }
 
-void Block::pause(Lane &Me, const Site &At) {
+void Block::spin(Lane &Me, const Site &At) {
   Me.Group->Spinning |= Me.Bit;
   Me.At = &At;
-  Progressed = true;
   yield(Me);
+}
+
+void Block::pause(Lane &Me, const Site &At) {
+  Progressed = true;
+  spin(Me, At);
+}
+
+std::string Block::describeLack(const Lane &Waiter) const {
+  const unsigned Number = Waiter.Group - Warps.data();
+  for (const Barrier &Meeting : Barriers)
+    if (std::ranges::count(Meeting.WaitingWarps, Number))
+      return text("it has ", Meeting.ArrivedWarps * program().WarpSize,
+                  " of its ", Meeting.ExpectedWarps * program().WarpSize,
+                  " threads");
+  return "";
 }
 
 void Block::releaseIfComplete(unsigned Id) {
@@ -334,10 +351,11 @@ void Block::arriveIfGathered(Warp &Group) {
   Meeting.Arrived += std::popcount(std::exchange(Group.Gathering, 0));
   Meeting.Votes += Votes;
   ++Meeting.ArrivedWarps;
-  Meeting.ExpectedWarps = Warps.size();
-  if (First.Threads)
-    Meeting.ExpectedWarps =
-        std::min(Meeting.ExpectedWarps, (First.Threads - 1) / WarpSize + 1);
+  Meeting.ExpectedWarps =
+      First.Threads ? (First.Threads - 1) / WarpSize + 1 : Warps.size();
+  // A tile may be wider than its block.
+  if (First.Id >= NamedBarriers && Meeting.ExpectedWarps > Warps.size())
+    Meeting.ExpectedWarps = Warps.size();
   if (Waits)
     Meeting.WaitingWarps.push_back(Number);
   else
@@ -409,8 +427,11 @@ void Block::completeCollective(Warp &Group, const CollectiveCall &Call) {
   bool Agree = true;
   forEachLane(Members, [&](unsigned Number) {
     const CollectiveCall &Other = Group.Lanes[Number].Call;
-    Agree &= (Other.Mask & Group.Live) == Members &&
-             Other.Operation == Call.Operation;
+    Agree &=
+        (Other.Mask & Group.Live) == Members &&
+        Other.Operation == Call.Operation &&
+        (Call.Operation != Collective::Matrix ||
+         Group.Lanes[Number].At == Group.Lanes[std::countr_zero(Members)].At);
   });
   if (!Agree)
     return;
@@ -437,6 +458,13 @@ uint64_t Block::collective(Lane &Me, const Site &At,
   return Me.Result;
 }
 
+void Block::finish() {
+  for (std::array<CopyGroups, 2> &Each : Copies)
+    Each[size_t(CopyQueue::Bulk)].landBefore(UINT32_MAX);
+  if (Observers)
+    Observers->notify(BlockEnd{*this});
+}
+
 void Block::exit(Lane &Me) {
   Warp &Group = *Me.Group;
   Group.Ready &= ~Me.Bit;
@@ -451,6 +479,9 @@ void Block::exit(Lane &Me) {
   arriveIfGathered(Group);
   for (unsigned Id = 0; Id < Barriers.size(); ++Id)
     releaseIfComplete(Id);
+  Peers->leave(Me);
+  if (!LiveThreads)
+    finish();
   yield(Me);
   __builtin_unreachable();
 }

@@ -10,6 +10,7 @@
 #define WARPTIDY_EMULATOR_RUNTIME_BLOCK_H
 
 #include "emulator/runtime/Launch.h"
+#include "emulator/runtime/Transfers.h"
 #include <bit>
 #include <boost/context/detail/fcontext.hpp>
 #include <coroutine>
@@ -22,8 +23,10 @@ extern "C" constinit thread_local warptidy::emulator::Registers
 namespace warptidy::emulator {
 
 class Block;
+class Cluster;
 class Detectors;
 struct Lane;
+struct SharedRecords;
 
 using LaneMask = uint32_t;
 using Fiber = boost::context::detail::fcontext_t;
@@ -83,6 +86,10 @@ struct Lane : Registers {
   /// Of the value that its last shuffle brought.
   Taint Shuffled;
   bool Carry;
+  /// The mbarrier that it used last, or null after the cluster's barrier.
+  const char *Awaited;
+  /// The phases of the cluster's barrier that it has arrived in and waited for.
+  uint32_t ClusterArrivals, ClusterWaits;
 
   /// What its latest polls saw.
   struct Poll {
@@ -107,16 +114,32 @@ struct Lane : Registers {
 
 inline Lane *currentLane() { return static_cast<Lane *>(__warptidy_thread); }
 
+/// A block's shared memory, with its padding.
+struct SharedWindow {
+  char *Begin = nullptr;
+  size_t Size = 0;
+
+  bool contains(const char *Address) const {
+    return uintptr_t(Address) - uintptr_t(Begin) < Size;
+  }
+  /// What offsets count from.
+  char *origin() const { return Begin + SharedPadding; }
+};
+
 class Block {
 public:
   enum class Outcome { Ended, Paused, Deadlocked };
 
   Block();
   ~Block();
-  void start(Launch &Whole, uint64_t BlockIndex);
+  void start(Launch &Whole, uint64_t BlockIndex, SharedWindow Window);
   /// Runs lanes until none can get further, or the schedule says so.
   Outcome run();
+  bool hasEnded() const { return !LiveThreads; }
   bool spinsWithoutState() const;
+  /// Why the barrier with a count at which \p Waiter is does not open. Empty if
+  /// it is at none.
+  std::string describeLack(const Lane &Waiter) const;
 
   // These are called on the fiber of the lane.
   bool steps(const Site &At) const { return At.Flags & StepFlags; }
@@ -126,7 +149,9 @@ public:
   }
   /// Steps before a read that may be waiting for another thread.
   void poll(Lane &Me, const Site &At, const void *Address, size_t Size);
-  /// Lets all other lanes run, for a wait that is known to end.
+  /// Lets all other lanes run, for a wait that only they can end.
+  void spin(Lane &Me, const Site &At);
+  /// The same for a wait that is known to end.
   void pause(Lane &Me, const Site &At);
   LaneMask rejoin(Lane &Me, const Site &At);
   uint32_t barrier(Lane &Me, const Site &At, const BarrierCall &Call);
@@ -152,15 +177,19 @@ public:
   }
 
   Launch *Work = nullptr;
+  Cluster *Peers = nullptr;
   uint64_t Index = 0;
   std::vector<Lane> Lanes;
   std::vector<Warp> Warps;
   /// Null if the detectors are off.
   std::unique_ptr<Detectors> Observers;
+  std::unique_ptr<SharedRecords> Records;
   /// Its core's, or null if the launch wants no footprint.
   FootprintRecorder *Recorder = nullptr;
-  /// With its padding.
-  Pages SharedMemory;
+  SharedWindow SharedMemory;
+  /// Of each thread, by CopyQueue; empty until one makes a copy.
+  std::vector<std::array<CopyGroups, 2>> Copies;
+  std::unordered_map<const char *, MBarrier> MBarriers;
   /// In the last run: whether a thread ended or saw memory change, and whether
   /// one polled for so long that it may be waiting all the same.
   bool Progressed = false, Restless = false;
@@ -179,6 +208,7 @@ private:
   static void runLane(boost::context::detail::transfer_t);
   [[noreturn]] void runStackless();
   [[noreturn]] void leave();
+  void finish();
   void takeStep(Lane &Me, const Site &At);
   void yield(Lane &Me);
   Lane *nextLane();

@@ -1,5 +1,6 @@
 #include "emulator/runtime/Collectives.h"
 #include "cuda/Shuffle.h"
+#include "emulator/runtime/Matrices.h"
 
 namespace warptidy::emulator {
 
@@ -91,6 +92,8 @@ static void shuffle(Lane &Caller, LaneMask Members) {
 void computeCollective(Warp &Group, LaneMask Members) {
   const Collective Operation =
       Group.Lanes[std::countr_zero(Members)].Call.Operation;
+  if (Operation == Collective::Matrix)
+    return computeMatrix(Group, Members);
   const bool Shuffles = isShuffle(Operation);
   const bool Matches = Operation == Collective::MatchAny;
   const uint64_t Common =

@@ -1,7 +1,8 @@
 // The functions that retargeted code calls to access memory and to meet other
 // threads. Each runs on the fiber of the calling lane.
 
-#include "emulator/detectors/Detectors.h"
+#include "emulator/runtime/Access.h"
+#include "emulator/runtime/Cluster.h"
 #include "emulator/runtime/Output.h"
 #include <chrono>
 #include <cstdio>
@@ -12,8 +13,7 @@ namespace warptidy::emulator {
 static Lane &me() { return *currentLane(); }
 
 template <class Event> static void notify(const Event &Happened) {
-  if (Detectors *Observers = me().Owner->Observers.get())
-    Observers->notify(Happened);
+  notify(me(), Happened);
 }
 
 static AccessKind kindOf(const AccessEvent &Access) {
@@ -40,6 +40,10 @@ static bool isForeign(const AccessEvent &Access) {
   Block &Owner = *Access.By.Owner;
   if (Owner.isPrivate(Access.Address))
     return 0;
+  if ((Access.Neighbour = Owner.Peers->holderOf(Access.Address))) {
+    Access.IsShared = true;
+    return Owner.Observers->access(Access);
+  }
   Access.Within = Owner.allocationAt(Access.At, Access.Address);
   if (isForeign(Access)) [[unlikely]] {
     notify(ForeignAccess{Access});
@@ -58,9 +62,28 @@ static bool isForeign(const AccessEvent &Access) {
   return Loaded;
 }
 
-[[gnu::noinline]] static void misaligned(Lane &Me, const Site &At) {
-  notify(Misalignment{Me, At});
+[[gnu::noinline]] static void misaligned(Lane &Me, const Site &At,
+                                         unsigned Bytes) {
+  notify(Misalignment{Me, At, Bytes});
   Me.Owner->fault(cudaErrorMisalignedAddress);
+}
+
+void requireAlignment(Lane &By, const Site &At, const void *Address,
+                      unsigned Bytes) {
+  if (uintptr_t(Address) % Bytes)
+    misaligned(By, At, Bytes);
+}
+
+void announceAccess(Lane &By, const Site &At, const char *Address,
+                    uint64_t Size, uint64_t Value) {
+  Block &Owner = *By.Owner;
+  if (!Owner.Observers || !Size)
+    return;
+  if (Owner.SharedMemory.contains(Address))
+    Owner.Observers->access({By, At, Address, Size, Value, true});
+  else
+    observeUnshared({By, At, Address, Size, Value, false});
+  Owner.Observers->notify(AccessEnd{});
 }
 
 static uint64_t nanoseconds() {
@@ -88,7 +111,7 @@ void __warptidy_pause_lane(const Site *At) { me().Owner->pause(me(), *At); }
   if (!Owner.Observers || !Size)
     return 0;
   if (uintptr_t(Address) & (At->Alignment - 1)) [[unlikely]]
-    misaligned(Me, *At);
+    misaligned(Me, *At, At->Alignment);
   const bool IsMisled = std::exchange(Me.IsMisled, false);
   if (Owner.SharedMemory.contains(Address))
     return Owner.Observers->access(
@@ -186,7 +209,7 @@ uint64_t __warptidy_collective(const Site *At, Collective Operation,
                                 {Operation, Mask, Value, Source, Bounds});
 }
 
-uint64_t __warptidy_special(Special Which) {
+uint64_t __warptidy_special(Special Which, uint32_t Axis) {
   const Lane &Me = me();
   const Launch &Work = *Me.Owner->Work;
   switch (Which) {
@@ -209,6 +232,20 @@ uint64_t __warptidy_special(Special Which) {
     return Work.DynamicShared;
   case Special::GridWorkspace:
     return Work.GridWorkspace ? uintptr_t(Work.GridWorkspace->Begin) : 0;
+  case Special::ClusterIndex:
+    return Me.BlockIdx[Axis] / Work.ClusterShape[Axis];
+  case Special::ClustersInGrid:
+    return Work.clustersInGrid()[Axis];
+  case Special::BlockInCluster:
+    return Me.BlockIdx[Axis] % Work.ClusterShape[Axis];
+  case Special::ClusterExtent:
+    return Work.ClusterShape[Axis];
+  case Special::BlockRank:
+    return Me.Owner->Index % Work.Order.ClusterSize;
+  case Special::BlocksInCluster:
+    return Work.Order.ClusterSize;
+  case Special::HasClusters:
+    return Work.GivenCluster.has_value();
   }
   __builtin_unreachable();
 }
@@ -217,6 +254,8 @@ Residence __warptidy_residence(const char *Address) {
   const Block &Owner = *me().Owner;
   if (Owner.SharedMemory.contains(Address))
     return Residence::Shared;
+  if (Owner.Peers->holderOf(Address))
+    return Residence::Neighbour;
   return Owner.isPrivate(Address) ? Residence::Local : Residence::Global;
 }
 

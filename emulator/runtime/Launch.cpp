@@ -1,6 +1,6 @@
 #include "emulator/runtime/Launch.h"
 #include "emulator/detectors/Deadlock.h"
-#include "emulator/runtime/Block.h"
+#include "emulator/runtime/Cluster.h"
 #include "emulator/runtime/Guards.h"
 #include "emulator/runtime/Output.h"
 #include <algorithm>
@@ -26,38 +26,46 @@ private:
   bool visitResidents(Launch &Work);
   void checkForDeadlock(Launch &Work);
 
-  std::vector<std::unique_ptr<Block>> Resident, Spare;
+  std::vector<std::unique_ptr<Cluster>> Resident, Spare;
   bool WantsAnother = false, IsStuck = false;
   uint64_t SeenProgress = 0;
   Clock::time_point StuckSince;
 };
 
 bool Worker::admit(Launch &Work) {
-  if (Work.NextBlock >= Work.Blocks)
+  if (Work.NextCluster >= Work.Clusters)
     return false;
   if (Work.FreeSlots-- <= 0) {
     ++Work.FreeSlots;
     return false;
   }
-  const uint64_t Index = Work.NextBlock++;
-  if (Index >= Work.Blocks)
+  const uint64_t Index = Work.NextCluster++;
+  if (Index >= Work.Clusters)
     return false;
   if (Spare.empty())
-    Spare.push_back(std::make_unique<Block>());
+    Spare.push_back(std::make_unique<Cluster>());
   Resident.push_back(std::move(Spare.back()));
   Spare.pop_back();
-  Resident.back()->Recorder = Work.Touched ? &Recorder : nullptr;
-  Resident.back()->start(Work, Index);
+  Resident.back()->start(Work, Index, Work.Touched ? &Recorder : nullptr);
   return true;
+}
+
+static std::vector<const Block *>
+blocksOf(std::span<const std::unique_ptr<Cluster>> Clusters) {
+  std::vector<const Block *> Blocks;
+  for (const std::unique_ptr<Cluster> &Each : Clusters)
+    for (const std::unique_ptr<Block> &Member : Each->blocks())
+      Blocks.push_back(Member.get());
+  return Blocks;
 }
 
 /// Gives each block a turn; returns whether any got further.
 bool Worker::visitResidents(Launch &Work) {
   bool Progressed = false;
-  for (std::unique_ptr<Block> &Each : Resident) {
+  for (std::unique_ptr<Cluster> &Each : Resident) {
     const Block::Outcome Result = Each->run();
     if (Result == Block::Outcome::Deadlocked)
-      reportDeadlock({Each.get()});
+      reportDeadlock(blocksOf({&Each, 1}));
     Progressed |= Each->Progressed;
     WantsAnother |= Each->Restless;
     if (Result == Block::Outcome::Ended) {
@@ -76,15 +84,10 @@ void Worker::checkForDeadlock(Launch &Work) {
   if (std::exchange(SeenProgress, Progress) != Progress || Work.BusyWorkers)
     StuckSince = Clock::now();
   // A loop that counts its tries may yet give up.
-  const bool Hopeless = std::ranges::all_of(
-      Resident, [](const auto &Each) { return Each->spinsWithoutState(); });
-  if (Clock::now() - StuckSince < (Hopeless ? 1s : 20s))
-    return;
-  std::vector<const Block *> Waiting;
-  Waiting.reserve(Resident.size());
-  for (const std::unique_ptr<Block> &Each : Resident)
-    Waiting.push_back(Each.get());
-  reportDeadlock(Waiting);
+  const std::vector<const Block *> Waiting = blocksOf(Resident);
+  const bool Hopeless = std::ranges::all_of(Waiting, &Block::spinsWithoutState);
+  if (Clock::now() - StuckSince >= (Hopeless ? 1s : 20s))
+    reportDeadlock(Waiting);
 }
 
 void Worker::run(Launch &Work) {
@@ -155,13 +158,20 @@ static uint32_t takeSerials(uint64_t Count) {
 
 Launch::Launch(const LaunchRequest &Request)
     : LaunchRequest(Request), Specs(program().Devices[Device]),
-      Blocks(volumeOf(Grid)),
-      Order{takeSerials(Blocks), Blocks, unsigned(volumeOf(BlockShape)),
-            program().WarpSize, program().IsStrict},
+      ClusterShape(GivenCluster.value_or(Shape{1, 1, 1})),
+      Blocks(volumeOf(Grid)), Clusters(Blocks / volumeOf(ClusterShape)),
+      Order{takeSerials(Blocks),
+            Blocks,
+            unsigned(volumeOf(BlockShape)),
+            program().WarpSize,
+            program().IsStrict,
+            unsigned(volumeOf(ClusterShape))},
       Random(program().Seed << 32 | Order.FirstSerial),
-      FreeSlots(Specs.Multiprocessors *
-                Specs.residentBlocks(volumeOf(BlockShape),
-                                     Kernel.SharedBytes + DynamicShared)) {}
+      FreeSlots((Specs.Multiprocessors *
+                     Specs.residentBlocks(volumeOf(BlockShape),
+                                          Kernel.SharedBytes + DynamicShared) +
+                 Order.ClusterSize - 1) /
+                Order.ClusterSize) {}
 
 cudaError_t Launch::run() {
   static auto &Workers = *new std::vector<Worker>(
@@ -180,7 +190,7 @@ cudaError_t Launch::run() {
     freeAtEnd(*GridWorkspace);
   std::fill_n(program().SharedInUse.begin(), DynamicShared, 1);
 
-  const size_t Count = std::min<uint64_t>(Workers.size(), Blocks);
+  const size_t Count = std::min<uint64_t>(Workers.size(), Clusters);
   BusyWorkers = Count;
   std::vector<std::jthread> Helpers;
   for (size_t I = 1; I < Count; ++I)
@@ -203,16 +213,36 @@ void Launch::freeAtEnd(Allocation &Gone) {
   Garbage.push_back(&Gone);
 }
 
-static std::string describeIndex(uint64_t Index, const Shape &Size) {
-  const auto [X, Y, Z] = coordinatesOf(Index, Size);
+Shape Launch::clustersInGrid() const {
+  Shape Count;
+  std::ranges::transform(Grid, ClusterShape, Count.begin(), std::divides());
+  return Count;
+}
+
+Shape Launch::coordinatesOfBlock(uint64_t BlockIndex) const {
+  const Shape Outer =
+      coordinatesOf(BlockIndex / Order.ClusterSize, clustersInGrid());
+  Shape Place = coordinatesOf(BlockIndex % Order.ClusterSize, ClusterShape);
+  for (size_t Axis = 0; Axis < Place.size(); ++Axis)
+    Place[Axis] += Outer[Axis] * ClusterShape[Axis];
+  return Place;
+}
+
+static std::string describeIndex(const Shape &Index, const Shape &Size) {
+  const auto [X, Y, Z] = Index;
   if (Size[2] > 1)
     return text("(", X, ",", Y, ",", Z, ")");
   return Size[1] > 1 ? text("(", X, ",", Y, ")") : text(X);
 }
 
+std::string Launch::describeBlock(uint64_t BlockIndex) const {
+  return "block " + describeIndex(coordinatesOfBlock(BlockIndex), Grid);
+}
+
 std::string Launch::describe(uint64_t BlockIndex, unsigned Thread) const {
-  return text("thread ", describeIndex(Thread, BlockShape),
-              Blocks > 1 ? " of block " + describeIndex(BlockIndex, Grid) : "");
+  return text("thread ",
+              describeIndex(coordinatesOf(Thread, BlockShape), BlockShape),
+              Blocks > 1 ? " of " + describeBlock(BlockIndex) : "");
 }
 
 } // namespace warptidy::emulator

@@ -1,5 +1,5 @@
-// One run of a kernel over its grid. Each core takes blocks in order and keeps
-// one resident, or more while the ones it has wait for others.
+// One run of a kernel over its grid. Each core takes clusters in order and
+// keeps one resident, or more while the ones it has wait for others.
 
 #ifndef WARPTIDY_EMULATOR_RUNTIME_LAUNCH_H
 #define WARPTIDY_EMULATOR_RUNTIME_LAUNCH_H
@@ -42,6 +42,8 @@ struct LaunchRequest {
   CallStack Where = {};
   /// Gets the memory that the kernel touches, unless it is null.
   Footprint *Touched = nullptr;
+  /// Of a cluster, if the kernel or the launch names one.
+  std::optional<Shape> GivenCluster = {};
 };
 
 class Launch : public LaunchRequest {
@@ -51,12 +53,17 @@ public:
   /// Returns when every block has ended, or a thread has faulted.
   cudaError_t run();
 
+  /// Blocks are numbered cluster by cluster, and within one by their rank.
+  Shape coordinatesOfBlock(uint64_t BlockIndex) const;
+  Shape clustersInGrid() const;
+  std::string describeBlock(uint64_t BlockIndex) const;
   /// "thread 3", with its block if there are several.
   std::string describe(uint64_t BlockIndex, unsigned Thread) const;
   void freeAtEnd(Allocation &Gone);
 
   const Profile &Specs;
-  const uint64_t Blocks;
+  const Shape ClusterShape;
+  const uint64_t Blocks, Clusters;
   GridOrder Order;
   std::atomic<cudaError_t> Fault = cudaSuccess;
   std::mt19937_64 Random;
@@ -68,7 +75,7 @@ public:
 private:
   friend class Worker;
 
-  std::atomic<uint64_t> NextBlock = 0, Progress = 0;
+  std::atomic<uint64_t> NextCluster = 0, Progress = 0;
   std::atomic<int64_t> FreeSlots;
   std::atomic<unsigned> BusyWorkers = 0;
   std::mutex Lock;
