@@ -6,11 +6,15 @@ warptidy_export_headers(warptidyStorage)
 target_link_libraries(warptidyStorage PUBLIC warptidyFacts)
 warptidy_library(warptidyConfirm SOURCES *.cpp ir/*.cpp LINKS warptidyEmulator warptidyPipeline warptidyStorage)
 
-add_custom_command(OUTPUT ${data}/probes.bc
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O1
-          -Wall -Wextra $<$<BOOL:${WARPTIDY_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR} -c -emit-llvm
-          ${CMAKE_CURRENT_SOURCE_DIR}/probes/Probes.cpp -o ${data}/probes.bc
-  DEPENDS probes/Probes.cpp job/Plan.h ${PROJECT_SOURCE_DIR}/cuda/Shuffle.h COMMAND_EXPAND_LISTS)
+foreach(name Probes CopyProbes)
+  add_custom_command(OUTPUT ${name}.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O1
+            -Wall -Wextra $<$<BOOL:${WARPTIDY_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR} -c -emit-llvm
+            ${CMAKE_CURRENT_SOURCE_DIR}/probes/${name}.cpp -o ${name}.bc
+    DEPENDS probes/${name}.cpp probes/Steering.h job/Plan.h ${PROJECT_SOURCE_DIR}/cuda/Shuffle.h COMMAND_EXPAND_LISTS)
+endforeach()
+add_custom_command(OUTPUT ${data}/probes.bc DEPENDS Probes.bc CopyProbes.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link Probes.bc CopyProbes.bc -o ${data}/probes.bc)
 add_custom_target(warptidyProbes DEPENDS ${data}/probes.bc)
 
 add_library(warptidyRunnerCore OBJECT

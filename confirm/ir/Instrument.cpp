@@ -2,16 +2,14 @@
 // wait and loop, which must all be bounded.
 
 #include "confirm/ir/Kernel.h"
+#include "confirm/ir/PtxProbes.h"
 #include "confirm/job/Plan.h"
 #include "cuda/Barriers.h"
-#include "cuda/Nvvm.h"
 #include "cuda/SpecialRegisters.h"
 #include "emulator/retarget/Ir.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -27,16 +25,6 @@ StringRef intrinsicName(const Instruction &Step) {
   return Name.consume_front("llvm.nvvm.") ? Name : "";
 }
 
-/// Empty unless \p Step is inline PTX or an intrinsic of NVVM.
-std::string ptxOf(const Instruction &Step) {
-  const auto *Call = dyn_cast<CallInst>(&Step);
-  if (!Call)
-    return "";
-  const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
-  return Assembly ? Assembly->getAsmString().str()
-                  : ptxOfIntrinsic(Call->getCalledOperand()->getName());
-}
-
 /// The operand that is the mask of an intrinsic for a warp operation.
 Value *maskOf(Instruction &Step, const PtxStatement &Ptx) {
   const bool IsForWarp =
@@ -50,15 +38,9 @@ Value *maskOf(Instruction &Step, const PtxStatement &Ptx) {
   return Step.getOperand(Ptx.Operands.back().Number - Results);
 }
 
-CallInst *probe(IRBuilderBase &B, StringRef Name,
-                ArrayRef<Value *> Arguments = {}, Type *Result = nullptr) {
-  const auto Types =
-      map_to_vector(Arguments, [](Value *Each) { return Each->getType(); });
-  return B.CreateCall(
-      B.GetInsertBlock()->getModule()->getOrInsertFunction(
-          ("warptidy" + Name).str(),
-          FunctionType::get(Result ? Result : B.getVoidTy(), Types, false)),
-      Arguments);
+Value *asNumber(IRBuilderBase &B, Value *Address) {
+  return B.CreatePtrToInt(B.CreateAddrSpaceCast(Address, B.getPtrTy()),
+                          B.getInt64Ty());
 }
 
 /// No texture is bound, so a fetch gives a small number that follows from where
@@ -133,11 +115,11 @@ public:
       });
   }
 
-  void visit(Instruction &Step) {
+  Error visit(Instruction &Step) {
     const StringRef Name = intrinsicName(Step);
     IRBuilder<> B(&Step);
-    const std::string Text = ptxOf(Step);
-    const std::vector<PtxStatement> Ptx = parsePtx(Text);
+    const PtxCall Call(Step);
+    const ArrayRef<PtxStatement> Ptx = Call.Statements;
     const auto Barrier = Ptx.empty() ? std::nullopt : barrierOf(Ptx.back());
     const bool IsForBlock = Barrier && Barrier->Scope == BarrierScope::Block;
     StringRef RegisterName = Name;
@@ -161,11 +143,19 @@ public:
                (isa<ReturnInst>(Step) &&
                 Step.getFunction()->getName() == KernelSymbol)) {
       probe(B, "Exit");
-    } else if (Wanted.Asks == Question::Shift) {
-      watchShift(Step);
-    } else if (isAboutAccesses(Wanted.Asks)) {
-      watchAccess(Step);
+    } else {
+      if (Wanted.Asks == Question::Shift)
+        watchShift(Step);
+      if (isAboutAccesses(Wanted.Asks) ||
+          Wanted.Asks == Question::CopyInFlight) {
+        watchAccess(Step);
+        watchPtxAccesses(Call, [&](ProbeSite::KindTy Kind, Value *Object) {
+          return choose(Step, Kind, Object);
+        });
+      }
+      return guardPtxWaits(Call, [&] { return barrierSite(Step); });
     }
+    return Error::success();
   }
 
   std::vector<ProbeSite> Sites;
@@ -189,7 +179,9 @@ private:
     const DILocation *At = Step.getDebugLoc();
     while (At && At->getInlinedAt() &&
            (At->getScope()->getSubprogram()->getName().starts_with("__") ||
-            At->getFilename().contains("cooperative_groups")))
+            At->getFilename().contains("cooperative_groups") ||
+            At->getFilename().contains("/cuda/barrier") ||
+            At->getFilename().contains("/cuda/pipeline")))
       At = At->getInlinedAt();
     return At ? At->getLine() : 0;
   }
@@ -270,37 +262,42 @@ private:
            !is_contained({std::string(), Wanted.Object}, nameOf(Object));
   }
 
+  /// Adds a site if the finding is about the access. \p Object may be null.
+  std::optional<WatchedSite> choose(Instruction &Step, ProbeSite::KindTy Kind,
+                                    Value *Object) {
+    const auto LineAs = [&](const Span &Lines, bool ShouldRead) {
+      return (Kind == ProbeSite::Read) == ShouldRead ? lineWithin(Step, Lines)
+                                                     : std::nullopt;
+    };
+    const auto Earlier = LineAs(Wanted.Spans.front(), Wanted.EarlierReads),
+               Later = LineAs(Wanted.Spans.back(), Wanted.LaterReads);
+    // On a GPU the locals of different threads have the same addresses.
+    if ((!Earlier && !Later) ||
+        (Object && (isAnother(*Object) ||
+                    any_of(emulator::objectsOf(Object), emulator::isPrivate))))
+      return std::nullopt;
+    const ProbeSite Site{Kind, Earlier ? *Earlier : *Later, Earlier.has_value(),
+                         Later.has_value(), Object ? nameOf(*Object) : ""};
+    IRBuilder<> B(&Step);
+    return WatchedSite{addSite(Step, Site, true), Site.Object.empty()
+                                                      ? B.getInt64(0)
+                                                      : asNumber(B, Object)};
+  }
+
   void watchAccess(Instruction &Step) {
     bool Watched = false;
     IRBuilder<> B(&Step);
-    const auto AsNumber = [&](Value *Address) {
-      return B.CreatePtrToInt(B.CreateAddrSpaceCast(Address, B.getPtrTy()),
-                              B.getInt64Ty());
-    };
     for (const emulator::InstructionAccess &Each : emulator::accessesOf(Step)) {
-      Value *Address = Each.Address;
-      const ProbeSite::KindTy Kind = !Each.Writes ? ProbeSite::Read
-                                     : Each.Reads ? ProbeSite::Atomic
-                                                  : ProbeSite::Write;
-      const auto LineAs = [&, Reads = Kind == ProbeSite::Read](
-                              const Span &Lines, bool ShouldRead) {
-        return Reads == ShouldRead ? lineWithin(Step, Lines) : std::nullopt;
-      };
-      const auto Earlier = LineAs(Wanted.Spans.front(), Wanted.EarlierReads),
-                 Later = LineAs(Wanted.Spans.back(), Wanted.LaterReads);
-      // On a GPU the locals of different threads have the same addresses.
-      if ((!Earlier && !Later) ||
-          any_of(emulator::objectsOf(Address), emulator::isPrivate))
-        continue;
-      Value *Object = getUnderlyingObject(Address, /*MaxLookup=*/0);
-      const ProbeSite Site{Kind, Earlier ? *Earlier : *Later,
-                           Earlier.has_value(), Later.has_value(),
-                           nameOf(*Object)};
-      if (isAnother(*Object))
+      const std::optional<WatchedSite> Site =
+          choose(Step,
+                 !Each.Writes ? ProbeSite::Read
+                 : Each.Reads ? ProbeSite::Atomic
+                              : ProbeSite::Write,
+                 getUnderlyingObject(Each.Address, /*MaxLookup=*/0));
+      if (!Site)
         continue;
       probe(B, "Before",
-            {addSite(Step, Site, true), AsNumber(Address),
-             Site.Object.empty() ? B.getInt64(0) : AsNumber(Object),
+            {Site->Code, asNumber(B, Each.Address), Site->Base,
              B.CreateZExtOrTrunc(Each.Size, B.getInt32Ty())});
       Watched = true;
     }
@@ -331,8 +328,10 @@ Expected<std::vector<ProbeSite>> instrument(Module &Isolated,
   for (Function *Code : to_vector(make_pointer_range(Isolated))) {
     if (Code->isDeclaration())
       continue;
+    separateStatements(*Code);
     for (Instruction *Step : to_vector(make_pointer_range(instructions(*Code))))
-      Probes.visit(*Step);
+      if (Error Failure = Probes.visit(*Step))
+        return Failure;
     boundLoops(*Code);
   }
   if (!Probes.FoundTarget)

@@ -31,6 +31,11 @@ enum class Stop : Word { None, TooLong, Stuck, Diverged, BadMask };
 /// In place of a ShuffleMode.
 constexpr Word NoShuffle = ~0U;
 
+/// How an asynchronous copy is waited for: in a group of either kind, or on an
+/// mbarrier.
+enum class CopyKind : Word { Plain, Bulk, Counted, None };
+constexpr Word NamedBarriers = 16, MostSignals = 8;
+
 /// One thread's passing of one watched access.
 struct Visit {
   Wide Address;
@@ -39,6 +44,10 @@ struct Visit {
   Word Size, Site;
   /// The block's barriers so far, and the thread's waits of any kind.
   Word Round, Waits;
+  /// Of a copy: the groups that its thread had committed. At the wait for it,
+  /// the round and the thread's visits, or else Nobody.
+  CopyKind Copy;
+  Word Group, EndRound, EndVisits;
 };
 
 /// A thread's visit, counted from 0.
@@ -59,6 +68,29 @@ struct ThreadRecord {
   /// The site of a shift whose count was out of range, and its numbers.
   Word BadShift;
   Wide Count, Operand, Result;
+  /// By CopyKind: its groups, and the visits whose end has been logged.
+  Word Commits[2], Settled[2];
+  /// Its waits in a row for an mbarrier that gave up.
+  Word Failures;
+};
+
+/// A barrier with a count takes warps, so their lanes gather first.
+struct WarpRecord {
+  /// As for the block's barrier.
+  Word Live, Pending, Round;
+  /// The barrier, the warps that it takes, and the phase that this one came in.
+  Word Id, Warps, Phase;
+};
+
+/// A copy that the probes make in the hardware's place.
+struct TakenCopy {
+  Wide To, From;
+  Word Size, Used, Group;
+  CopyKind Kind;
+  Word IsDeferred, IsAwaited, IsLanding, HasLanded;
+  /// The mbarriers that it completes on, and the parity of each one's phase.
+  Word Signals, Parities[MostSignals];
+  Wide Barriers[MostSignals];
 };
 
 struct Plan {
@@ -80,6 +112,13 @@ struct Plan {
 
   /// The barrier in software. Pending counts the live threads not yet at it.
   Word Live, Pending, Round, FirstSite, Mixed, WasMixed, AtTarget;
+
+  /// The phase of each barrier with a count, above a byte for its warps so far.
+  Word Named[NamedBarriers];
+  WarpRecord Warps[MostThreads / Lanes];
+  /// Some wait is of a kind that Round does not count.
+  Word HasPhases;
+  TakenCopy Taken;
 
   ThreadRecord Each[MostThreads];
 };

@@ -5,93 +5,14 @@
 // not, every thread exits. docs/confirming.md names the waits that have no
 // probe.
 
-#include "confirm/job/Plan.h"
+#include "confirm/probes/Steering.h"
 #include "cuda/Shuffle.h"
 
-using namespace warptidy::device;
+namespace warptidy::device {
 
-// Declared by name, so that this is plain C++ for the linters.
-namespace gpu {
-Word threadX() asm("llvm.nvvm.read.ptx.sreg.tid.x");
-Word threadY() asm("llvm.nvvm.read.ptx.sreg.tid.y");
-Word threadZ() asm("llvm.nvvm.read.ptx.sreg.tid.z");
-Word width() asm("llvm.nvvm.read.ptx.sreg.ntid.x");
-Word height() asm("llvm.nvvm.read.ptx.sreg.ntid.y");
-void fence() asm("llvm.nvvm.membar.cta");
-void barrier(Word Id) asm("llvm.nvvm.barrier.cta.sync.all");
-[[noreturn]] void exit() asm("llvm.nvvm.exit");
-/// Lets the other threads run, those of the same warp included.
-void pause() asm("__warptidy_pause");
-} // namespace gpu
-
-PlanAndLog Shared asm("warptidyPlan");
+PlanAndLog Shared;
 
 namespace {
-
-/// A tick is 256 rounds of a loop.
-constexpr Word MostWaits = 1024, MostTicks = 256;
-
-volatile Plan &plan() { return Shared.Steering; }
-
-Word thread() {
-  return (gpu::threadZ() * gpu::height() + gpu::threadY()) * gpu::width() +
-         gpu::threadX();
-}
-
-volatile ThreadRecord &me() { return plan().Each[thread()]; }
-
-Word add(volatile Word &Counter, Word Amount) {
-  return __atomic_add_fetch(&Counter, Amount, __ATOMIC_RELAXED);
-}
-
-/// Gives what was there.
-Word setIfZero(volatile Word &Place, Word Value) {
-  Word Old = 0;
-  __atomic_compare_exchange_n(&Place, &Old, Value, false, __ATOMIC_RELAXED,
-                              __ATOMIC_RELAXED);
-  return Old;
-}
-
-void leaveIfStopped() {
-  if (plan().Stopped != Stop::None)
-    gpu::exit();
-}
-
-[[noreturn]] void stop(Stop Why, Word Partner = Nobody) {
-  if (!setIfZero(reinterpret_cast<volatile Word &>(plan().Stopped),
-                 static_cast<Word>(Why))) {
-    plan().Culprit = thread();
-    plan().Partner = Partner;
-  }
-  gpu::exit();
-}
-
-/// While a thread is held, only that thread loses patience.
-template <typename Test> bool await(Test IsOver, bool IsHeld = false) {
-  for (Word Tries = 0, Seen = 0; !IsOver(); ++Tries) {
-    leaveIfStopped();
-    const Word Now = plan().Progress;
-    if (Now != Seen || (!IsHeld && plan().Holding))
-      Tries = 0;
-    if (Tries >= plan().Patience)
-      return false;
-    Seen = Now;
-    gpu::pause();
-  }
-  gpu::fence();
-  return true;
-}
-
-void beginWait(Word Site) {
-  leaveIfStopped();
-  me().Where = Site;
-  if (isTarget(Site))
-    me().Reached = 1;
-  me().Waits = me().Waits + 1;
-  if (me().Waits > MostWaits)
-    stop(Stop::TooLong);
-  add(plan().Progress, 1);
-}
 
 /// The last thread to arrive or exit judges the round, and opens the next.
 void countArrival() {
@@ -133,9 +54,79 @@ void record(volatile Visit &To, const Visit &From) {
   To.Site = From.Site;
   To.Round = From.Round;
   To.Waits = From.Waits;
+  To.Copy = From.Copy;
+  To.Group = From.Group;
+  To.EndRound = From.EndRound;
+  To.EndVisits = From.EndVisits;
+}
+
+volatile WarpRecord &myWarp() { return plan().Warps[thread() / Lanes]; }
+
+/// The last lane to arrive or exit takes its warp to the barrier with a count.
+void countInWarp() {
+  volatile WarpRecord &Warp = myWarp();
+  gpu::fence();
+  if (add(Warp.Pending, -1) != 0)
+    return;
+  gpu::fence();
+  if (!Warp.Live)
+    return;
+  volatile Word &State = plan().Named[Warp.Id];
+  Word Old = State;
+  while (!__atomic_compare_exchange_n(
+      &State, &Old, (Old & 255) + 1 < Warp.Warps ? Old + 1 : (Old | 255) + 1,
+      false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    ;
+  Warp.Phase = Old >> 8;
+  Warp.Pending = Warp.Live;
+  gpu::fence();
+  add(Warp.Round, 1);
 }
 
 } // namespace
+
+Part visit(Word Site, Wide Address, Wide Base, Word Size, CopyKind Copy) {
+  // The lane takes no part in this access.
+  if (!Size)
+    return Part::None;
+  const Word Thread = thread(), Number = me().Visits;
+  const Word Group = Copy <= CopyKind::Bulk ? me().Commits[Word(Copy)] : 0;
+  const Visit Now{Address,      static_cast<int>(Address - Base),
+                  Size,         Site,
+                  plan().Round, me().Waits,
+                  Copy,         Group,
+                  Nobody,       Nobody};
+  me().Reached = 1;
+  me().Visits = Number + 1;
+  if (plan().First.Thread == Nobody && Number < MostVisits)
+    record(Shared.Log[Thread][Number], Now);
+  if (plan().First.Thread == Thread && plan().First.Number == Number) {
+    record(plan().Forced[0], Now);
+    return Part::First;
+  }
+  if (plan().Second.Thread != Thread || plan().Second.Number != Number)
+    return Part::None;
+  record(plan().Forced[1], Now);
+  return Part::Second;
+}
+
+void finishFirst() {
+  gpu::fence();
+  plan().FirstDone = 1;
+  gpu::fence();
+  if (plan().Taken.IsDeferred)
+    land();
+}
+
+void hold() {
+  // It stays set if the kernel is stopped during the wait.
+  plan().GaveUp = 1;
+  plan().Holding = 1;
+  plan().GaveUp = !await([] { return plan().FirstDone != 0; }, /*IsHeld=*/true);
+  plan().Holding = 0;
+  if (plan().EndsAtHold)
+    stop(Stop::TooLong);
+}
 
 extern "C" {
 
@@ -154,7 +145,9 @@ void warptidyExit() {
   leaveIfStopped();
   me().Where = Exited;
   add(plan().Live, -1);
+  add(myWarp().Live, -1);
   add(plan().Progress, 1);
+  countInWarp();
   countArrival();
 }
 
@@ -162,6 +155,30 @@ void warptidyExit() {
 void warptidyBarrier(Word Site) {
   if (gather(Site))
     gpu::barrier(0);
+}
+
+/// Stands for a barrier with a count.
+void warptidyCountedBarrier(Word Site, Word Id, Word Threads, Word Waits) {
+  volatile WarpRecord &Warp = myWarp();
+  beginWait(Site);
+  plan().HasPhases = 1;
+  const Word Round = Warp.Round;
+  Id %= NamedBarriers;
+  Warp.Id = Id;
+  Warp.Warps = (Threads + Lanes - 1) / Lanes;
+  countInWarp();
+  if (!await([&] { return Warp.Round != Round; }) ||
+      !await([&] { return !Waits || plan().Named[Id] >> 8 != Warp.Phase; }))
+    stop(Stop::Stuck);
+  me().Where = Running;
+}
+
+/// Precedes an instruction that the whole warp must run as one. A lane that
+/// exits releases the others, and they follow it.
+void warptidyConverge() {
+  gpu::syncWarp(~0U);
+  leaveIfStopped();
+  gpu::syncWarp(~0U);
 }
 
 /// Precedes a barrier that also counts votes.
@@ -206,26 +223,8 @@ void warptidyMeet(Word Site, Word Mask, Word Mode, Word Operand, Word Bounds) {
 }
 
 void warptidyBefore(Word Site, Wide Address, Wide Base, Word Size) {
-  const Word Thread = thread(), Number = me().Visits;
-  const Visit Now{Address,      static_cast<int>(Address - Base),
-                  Size,         Site,
-                  plan().Round, me().Waits};
-  me().Reached = 1;
-  me().Visits = Number + 1;
-  if (plan().First.Thread == Nobody && Number < MostVisits)
-    record(Shared.Log[Thread][Number], Now);
-  if (plan().First.Thread == Thread && plan().First.Number == Number)
-    record(plan().Forced[0], Now);
-  if (plan().Second.Thread != Thread || plan().Second.Number != Number)
-    return;
-  record(plan().Forced[1], Now);
-  // It stays set if the kernel is stopped during the wait.
-  plan().GaveUp = 1;
-  plan().Holding = 1;
-  plan().GaveUp = !await([] { return plan().FirstDone != 0; }, /*IsHeld=*/true);
-  plan().Holding = 0;
-  if (plan().EndsAtHold)
-    stop(Stop::TooLong);
+  if (visit(Site, Address, Base, Size) == Part::Second)
+    hold();
 }
 
 /// An operation of the warp is watched as if its lanes all wrote one byte.
@@ -236,8 +235,7 @@ void warptidyBeforeWarpCall(Word Site) {
 void warptidyAfter() {
   if (plan().First.Thread != thread() || me().Visits <= plan().First.Number)
     return;
-  gpu::fence();
-  plan().FirstDone = 1;
+  finishFirst();
 }
 
 void warptidyShift(Word Site, Word Bits, Wide Operand, Wide Count,
@@ -253,3 +251,5 @@ void warptidyShift(Word Site, Word Bits, Wide Operand, Wide Count,
 }
 
 } // extern "C"
+
+} // namespace warptidy::device

@@ -72,6 +72,8 @@ Answer watchBarrier(const Experiment &Trial) {
                        ? " and " + std::to_string(Threads.size() - 1) + " more "
                        : " ") +
                   fateOf(Trial, Where);
+  if (ByPlace.size() == 1)
+    Evidence += ", and it never completed";
   return {Outcome::Seen, Evidence};
 }
 

@@ -14,6 +14,10 @@ std::unique_ptr<Plan> Experiment::run(Turn First, Turn Second,
                                       bool EndsAtHold) const {
   auto Steering = std::make_unique<Plan>();
   Steering->Threads = Steering->Live = Steering->Pending = Threads;
+  for (Word First = 0; First < Threads; First += Lanes) {
+    WarpRecord &Warp = Steering->Warps[First / Lanes];
+    Warp.Live = Warp.Pending = std::min(Lanes, Threads - First);
+  }
   std::ranges::copy(Work.Launch.BlockIndex, Steering->BlockIndex);
   std::ranges::copy(Work.Launch.Grid, Steering->GridSize);
   Steering->Patience = backend::patience();

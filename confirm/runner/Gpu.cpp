@@ -68,7 +68,7 @@ std::string open() {
 
 uint32_t architecture() { return Architecture; }
 
-void load(const std::string &Ptx) {
+static void loadModule(const std::string &Ptx) {
   std::array<char, 1024> Log = {};
   std::array<int, 2> Options = {ErrorLog, ErrorLogSize};
   std::array<uintptr_t, 2> Values = {reinterpret_cast<uintptr_t>(Log.data()),
@@ -79,6 +79,27 @@ void load(const std::string &Ptx) {
   const std::string Complaints = Log.data();
   check(Loaded, "cuModuleLoadDataEx",
         ": " + Complaints.substr(0, Complaints.find('\n')));
+}
+
+/// Inline PTX may need a later version than the oldest drivers read.
+static bool loadAsNewer(std::string Ptx) {
+  constexpr std::string_view Oldest = ".version 8.0";
+  const size_t At = Ptx.find(Oldest);
+  for (const char *Newer : {".version 8.4", ".version 8.7"})
+    if (At != std::string::npos &&
+        !attempt("cuModuleLoadData", &Module,
+                 Ptx.replace(At, Oldest.size(), Newer).c_str()))
+      return true;
+  return false;
+}
+
+void load(const std::string &Ptx) {
+  try {
+    loadModule(Ptx);
+  } catch (const std::runtime_error &) {
+    if (!loadAsNewer(Ptx))
+      throw;
+  }
   call("cuModuleGetFunction", &Kernel, Module, KernelSymbol);
   // The program may have raised it for its recursion.
   if (Ptx.find(".func") != std::string::npos)

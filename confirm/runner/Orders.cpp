@@ -3,17 +3,21 @@
 // A first run logs the accesses on the finding's lines, which gives pairs that
 // touch the same bytes. For a pair, one thread is held before its access until
 // the other has made its own, and then the other way round. If anything orders
-// the two, one of these holds gives up.
+// the two, one of these holds gives up. An asynchronous copy is held in the
+// same way, and its thread only where it waits for the copy.
 
 #include "confirm/runner/Experiment.h"
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace warptidy::device {
 namespace {
 
 /// More pairs are tried only to find one that changes the output.
 constexpr size_t MostPairs = 4;
+/// Where warps meet in phases, pairs from so many other phases are tried too.
+constexpr size_t MostPhases = 8;
 /// Of the accesses to one address, so many on each side are paired.
 constexpr size_t MostPartners = 64;
 
@@ -31,10 +35,28 @@ bool overlap(const Visit &One, const Visit &Other) {
          Other.Address < One.Address + One.Size;
 }
 
-bool areRelated(Question Asks, Word One, Word Other) {
+bool isCopy(const Access &Each) { return Each.Passing.Copy != CopyKind::None; }
+
+bool areRelated(Question Asks, const Pair &Both) {
+  const Word One = Both.Earlier.Who.Thread, Other = Both.Later.Who.Thread;
+  if (Asks == Question::CopyInFlight)
+    return (isCopy(Both.Earlier) || isCopy(Both.Later)) &&
+           (One != Other || Both.Earlier.Who.Number != Both.Later.Who.Number);
   return One != Other && (Asks == Question::Collision ||
                           (One / Lanes == Other / Lanes) ==
                               (Asks != Question::RaceAcrossWarps));
+}
+
+/// Whether neither program order nor a barrier of the block puts \p Use before
+/// the start of \p Copy or after its end.
+bool mayBeDuring(const Access &Copy, const Access &Use) {
+  if (!isCopy(Copy))
+    return false;
+  return Copy.Who.Thread == Use.Who.Thread
+             ? Copy.Who.Number < Use.Who.Number &&
+                   Use.Who.Number < Copy.Passing.EndVisits
+             : Copy.Passing.Round <= Use.Passing.Round &&
+                   Use.Passing.Round <= Copy.Passing.EndRound;
 }
 
 Word distance(Word One, Word Other) {
@@ -60,7 +82,8 @@ std::vector<Pair> findPairs(const Experiment &Trial, const Plan &Survey) {
 
   const auto Rank = [&](const Pair &Each) {
     const auto &[One, Other] = Each;
-    return std::tuple(distance(One.Passing.Round, Other.Passing.Round),
+    return std::tuple(!mayBeDuring(One, Other) && !mayBeDuring(Other, One),
+                      distance(One.Passing.Round, Other.Passing.Round),
                       Work.Asks == Question::RaceAcrossWarps
                           ? 0
                           : distance(One.Passing.Waits, Other.Passing.Waits),
@@ -86,7 +109,7 @@ std::vector<Pair> findPairs(const Experiment &Trial, const Plan &Survey) {
           Trial.site(One.Passing.Site).Kind == ProbeSite::Atomic &&
           Trial.site(Other.Passing.Site).Kind == ProbeSite::Atomic;
       if (AreAtomic || !overlap(One.Passing, Other.Passing) ||
-          !areRelated(Work.Asks, One.Who.Thread, Other.Who.Thread))
+          !areRelated(Work.Asks, Found))
         continue;
       Pair &Known = Best.try_emplace({One.Passing.Site, Other.Passing.Site,
                                       One.Who.Number, Other.Who.Number},
@@ -101,8 +124,17 @@ std::vector<Pair> findPairs(const Experiment &Trial, const Plan &Survey) {
   for (const auto &Entry : Best)
     Pairs.push_back(Entry.second);
   std::ranges::sort(Pairs, {}, Rank);
-  Pairs.resize(std::min(Pairs.size(), MostPairs));
-  return Pairs;
+  std::vector<Pair> Chosen;
+  std::set<std::pair<Word, Word>> Phases;
+  for (const Pair &Each : Pairs) {
+    const bool IsNew =
+        Phases.emplace(Each.Earlier.Passing.Waits, Each.Later.Passing.Waits)
+            .second;
+    if (Chosen.size() < MostPairs ||
+        (IsNew && Survey.HasPhases && Chosen.size() < MostPairs + MostPhases))
+      Chosen.push_back(Each);
+  }
+  return Chosen;
 }
 
 struct Ordering {
@@ -133,8 +165,10 @@ std::string describe(const Experiment &Trial, const Access &Each) {
   static constexpr const char *Verbs[] = {"'s read", "'s write", "'s atomic"};
   const ProbeSite::KindTy Kind = Trial.site(Each.Passing.Site).Kind;
   return Trial.threadName(Each.Who.Thread) +
-         (Kind <= ProbeSite::Atomic ? Verbs[Kind] : "'s call") + " on " +
-         Trial.line(Each.Passing.Site);
+         (isCopy(Each)                ? "'s copy"
+          : Kind <= ProbeSite::Atomic ? Verbs[Kind]
+                                      : "'s call") +
+         " on " + Trial.line(Each.Passing.Site);
 }
 
 std::string describe(const Experiment &Trial, const Pair &Both) {
