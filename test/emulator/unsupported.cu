@@ -1,6 +1,7 @@
 // What the emulator lacks stops the program with its name and line, but only if it is reached.
 // RUN: warptidy run %s -o %t | FileCheck %s --check-prefix=UNREACHED
 // RUN: not %t ptx 2>&1 | FileCheck %s --check-prefix=PTX
+// RUN: not %t tensor 2>&1 | FileCheck %s --check-prefix=TENSOR
 // RUN: not %t modifier 2>&1 | FileCheck %s --check-prefix=MODIFIER
 // RUN: not %t label 2>&1 | FileCheck %s --check-prefix=LABEL
 // RUN: not %t call 2>&1 | FileCheck %s --check-prefix=CALL
@@ -10,9 +11,12 @@
 __device__ int elsewhere(int);
 
 __global__ void attempt(char what, int value) {
-  // PTX: unsupported.cu:[[@LINE+2]]:5: error: the emulator does not support the PTX instruction 'wgmma.fence.sync.aligned'
+  // PTX: unsupported.cu:[[@LINE+2]]:5: error: the emulator does not support wgmma: the PTX instruction 'wgmma.fence.sync.aligned'
   if (what == 'p')
     asm volatile("wgmma.fence.sync.aligned;");
+  // TENSOR: unsupported.cu:[[@LINE+2]]:5: error: the emulator does not support tensor maps: the PTX instruction 'cp.async.bulk.tensor.1d
+  if (what == 't')
+    asm volatile("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {%1}], [%1];" ::"l"(0ll), "r"(value));
   // MODIFIER: unsupported.cu:[[@LINE+2]]:5: error: {{.*}} 'min.relu.s32'
   if (what == 'm')
     asm volatile("min.relu.s32 %0, %0, 1;" : "+r"(value));
