@@ -4,6 +4,7 @@
 #include "emulator/retarget/PtxText.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Operator.h"
@@ -53,16 +54,38 @@ static std::string spelling(const PtxStatement &Statement) {
          " " + join(Operands, ", ") + ";\n";
 }
 
-/// What computes the registers of \p Last.
+static void addNames(const PtxOperand &Operand, StringSet<> &Names) {
+  Names.insert(Operand.Text);
+  for (const PtxOperand &Part : Operand.Parts)
+    addNames(Part, Names);
+}
+
+/// What declares and computes the registers of \p Last.
 static std::string prologueOf(ArrayRef<PtxStatement> All,
                               const PtxStatement &Last) {
-  std::string Text;
-  for (const PtxStatement &Each : ArrayRef(All.begin(), &Last))
+  StringSet<> Needed, Declared;
+  const auto Need = [&](const PtxStatement &User) {
+    if (User.Guard)
+      addNames(*User.Guard, Needed);
+    for (const PtxOperand &Operand : User.Operands)
+      addNames(Operand, Needed);
+  };
+  Need(Last);
+  std::string Declarations, Steps;
+  for (const PtxStatement &Each : reverse(ArrayRef(All.begin(), &Last))) {
     // Without their braces, two scopes may declare the same.
-    if (isPure(Each) &&
-        !(Each.is("reg") && StringRef(Text).contains(spelling(Each))))
-      Text += spelling(Each);
-  return Text;
+    if (Each.is("reg") && Declared.insert(spelling(Each)).second) {
+      Declarations += spelling(Each);
+    } else if (!Each.is("reg") && isPure(Each) && !Each.Operands.empty() &&
+               any_of(Each.Operands[0].elements(),
+                      [&](const PtxOperand &Result) {
+                        return Needed.contains(Result.Text);
+                      })) {
+      Steps.insert(0, spelling(Each));
+      Need(Each);
+    }
+  }
+  return Declarations + Steps;
 }
 
 void separateStatements(Function &Code) {
@@ -196,8 +219,8 @@ Value *PtxCall::objectOf(const PtxOperand &Address) const {
   return getUnderlyingObject(Source, /*MaxLookup=*/0);
 }
 
-CallInst *probe(IRBuilderBase &B, StringRef Name,
-                ArrayRef<Value *> Arguments, Type *Result) {
+CallInst *probe(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> Arguments,
+                Type *Result) {
   const auto Types =
       map_to_vector(Arguments, [](Value *Each) { return Each->getType(); });
   return B.CreateCall(

@@ -58,6 +58,9 @@ static MBarrier &reachMBarrier(Lane &Me, const Site &At, const char *Address) {
 static bool test(Lane &Me, const Site &At, MBarrier &Barrier, uint32_t Parity,
                  uint32_t Ordering) {
   if (const uint32_t Before = Barrier.Phase; (Before ^ Parity) % 2 == 0) {
+    // Until a wait has seen it, a phase with copies need not have ended.
+    if (!Barrier.Due.empty() && !Barrier.isPartlyComplete())
+      return true;
     Me.Owner->spin(Me, At);
     if (Barrier.Phase == Before)
       return false;

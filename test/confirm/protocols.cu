@@ -10,6 +10,7 @@
 // CHECK: confirmed on {{.*}}'s copy on {{.*}} both orders{{.*}} the output differs{{.*}} repaired not-reproduced: {{.*}} are ordered
 __global__ void barrierAlone(const int *in, int *out) {
   __shared__ int held[64];
+  held[threadIdx.x] = 0;
   FETCH(held[threadIdx.x], in[threadIdx.x]);
   __syncthreads();
   out[threadIdx.x] = held[63 - threadIdx.x];
@@ -18,6 +19,7 @@ __global__ void barrierAlone(const int *in, int *out) {
 // CHECK-NEXT: confirmed on {{.*}}'s copy on {{.*}} both orders{{.*}} the output differs{{.*}} repaired not-reproduced: {{.*}} are ordered
 __global__ void waitAfterBarrier(const int *in, int *out) {
   __shared__ int held[64];
+  held[threadIdx.x] = 0;
   asm volatile("{ .reg .pred p; .reg .u64 to; setp.lt.u32 p, %2, 48; cvta.to.shared.u64 to, %0;"
                "@p cp.async.ca.shared.global [to], [%1+4], 4; cp.async.commit_group; }"
                ::"l"(held + threadIdx.x), "l"(in + threadIdx.x), "r"(threadIdx.x) : "memory");
@@ -49,7 +51,7 @@ __global__ void rowsOfOtherWarp(const int *in, int *out) {
 }
 
 // The producer does not wait until the box is empty.
-// CHECK-NEXT: confirmed on {{.*}} of 'box', ran in both orders{{.*}} the output differs
+// CHECK-NEXT: confirmed on {{.*}} of 'box', ran in both orders{{.*}} the output differs{{.*}} repaired not-reproduced
 __global__ void eagerProducer(const int *in, int *out) {
   __shared__ int box[32];
   for (int round = 0; round < 2; ++round)
@@ -62,7 +64,7 @@ __global__ void eagerProducer(const int *in, int *out) {
     }
 }
 
-// CHECK-NEXT: confirmed on {{.*}}'s copy on {{.*}} both orders{{.*}} the output differs
+// CHECK-NEXT: confirmed on {{.*}}'s copy on {{.*}} both orders
 __global__ void otherBarrier(const int *in, int *out) {
   __shared__ __align__(16) int held[2][64];
   __shared__ uint64_t full[2];

@@ -43,8 +43,8 @@ __global__ void products(Inputs in) {
     PRODUCT("m16n8k16.row.col.f32.f16.f16.f32", r, 4, 2, 4, halves, halves, floats);
     PRODUCT("m16n8k8.row.col.f32.bf16.bf16.f32", r, 2, 1, 4, bfloats, bfloats, floats);
     PRODUCT("m16n8k16.row.col.f32.bf16.bf16.f32", r, 4, 2, 4, bfloats, bfloats, floats);
-    PRODUCT("m16n8k4.row.col.f32.tf32.tf32.f32", r, 2, 1, 4, longFloats, longFloats, floats);
-    PRODUCT("m16n8k8.row.col.f32.tf32.tf32.f32", r, 4, 2, 4, longFloats, longFloats, floats);
+    PRODUCT("m16n8k4.row.col.f32.tf32.tf32.f32", r, 2, 1, 4, longFloats, floats, floats);
+    PRODUCT("m16n8k8.row.col.f32.tf32.tf32.f32", r, 4, 2, 4, floats, longFloats, floats);
     PRODUCT("m8n8k16.row.col.s32.s8.s8.s32", r, 1, 1, 2, integers, integers, integers);
     PRODUCT("m16n8k16.row.col.s32.u8.s8.s32", r, 2, 1, 4, integers, integers, integers);
     PRODUCT("m16n8k32.row.col.s32.s8.u8.s32", r, 4, 2, 4, integers, integers, integers);
