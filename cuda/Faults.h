@@ -50,7 +50,7 @@ inline constexpr NamedFault Faults[] = {
     {Fault::StreamRace, "cuda-stream-race"},
     {Fault::MemorySpace, "cuda-memory-space"},
     {Fault::LaunchLimits, "cuda-launch-limits"},
-    {Fault::AsyncCopy, "cuda-async-copy"},
+    {Fault::AsyncCopy, "cuda-async-copy", true},
 };
 
 constexpr const NamedFault &describe(Fault Kind) {
