@@ -1,6 +1,8 @@
 #include "analysis/UnitAnalysis.h"
 #include "analysis/ConcreteRuns.h"
+#include "analysis/OpaqueCode.h"
 #include "analysis/SharedFaults.h"
+#include "analysis/StandIns.h"
 #include "analysis/Syntax.h"
 #include "analysis/UnreadCode.h"
 #include "analysis/UserCode.h"
@@ -73,19 +75,34 @@ static bool isThreadIndex(const Stmt &S) {
   return Type && Type->getName() == "__cuda_builtin_threadIdx_t";
 }
 
-/// Only a template with no instantiation of its own gets one.
-static std::optional<StandIn>
-standInFor(FunctionDecl &Written, ArrayRef<const FunctionDecl *> Instances,
-           Sema *Semantics) {
-  FunctionTemplateDecl *Template = Written.getDescribedFunctionTemplate();
-  if (!Instances.empty() || !Template || !Semantics)
-    return std::nullopt;
-  return instantiateStandIn(*Semantics, *Template);
-}
+struct UnitAnalysis::Subject {
+  /// Only a template with no instantiation of its own gets stand-ins.
+  Subject(const DeviceCodeFinder::Entry &Found, StandIns *Maker,
+          const OpaqueUses &Opaque)
+      : Written(*Found.Written), Instances(Found.Instances), Maker(Maker),
+        Opaque(Opaque) {
+    FunctionTemplateDecl *Template = Written.getDescribedFunctionTemplate();
+    if (Instances.empty() && Template && Maker)
+      MadeUp = Maker->instantiate(*Template);
+    for (const StandIn &Each : MadeUp)
+      Instances.push_back(Each.Function);
+  }
+
+  /// Null unless the arguments of that instance are guessed.
+  const StandIn *guessFor(size_t Index) const {
+    return Index < MadeUp.size() && MadeUp[Index].IsGuess ? &MadeUp[Index]
+                                                          : nullptr;
+  }
+
+  FunctionDecl &Written;
+  SmallVector<const FunctionDecl *> Instances;
+  std::vector<StandIn> MadeUp;
+  StandIns *Maker;
+  const OpaqueUses &Opaque;
+};
 
 UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
-    : AST(AST), Semantics(Semantics), Facts(std::move(Facts)),
-      Local(findLaunches(AST)) {
+    : AST(AST), Facts(std::move(Facts)), Local(findLaunches(AST)) {
   for (const auto &[Kernel, Starts] : Local)
     for (const Launch &Start : Starts)
       if (!Kernel->hasBody())
@@ -93,9 +110,25 @@ UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
 
   DeviceCodeFinder Code;
   traverseUserCode(AST, Code);
+  const OpaqueUses Opaque(AST);
+  const auto Maker =
+      Semantics ? std::make_unique<StandIns>(*Semantics) : nullptr;
+  std::vector<Subject> Subjects;
   for (const auto &[Loc, Entry] : Code.Found)
     if (Entry.Written->hasAttr<CUDAGlobalAttr>())
-      analyseKernel(*Entry.Written, Entry.Instances);
+      Subjects.emplace_back(Entry, Maker.get(), Opaque);
+  // The launchers of stand-ins say nothing about the other kernels.
+  std::optional<Launches> OfStandIns;
+  for (const Subject &Kernel : Subjects)
+    for (const StandIn &Each : Kernel.MadeUp)
+      if (const FunctionDecl *Key = Each.Function->getCanonicalDecl();
+          Key->isReferenced())
+        Local[Key] =
+            (OfStandIns ? *OfStandIns : OfStandIns.emplace(findLaunches(AST)))
+                .lookup(Key);
+  for (const Subject &Kernel : Subjects)
+    analyseKernel(Kernel);
+
   for (const auto &[Loc, Entry] : Code.Found)
     if (!Entry.Written->hasAttr<CUDAGlobalAttr>() &&
         (anyPart(Entry.Written->getBody(), isVariableShift) ||
@@ -104,7 +137,7 @@ UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
         llvm::none_of(Visits, [&](const Visit &Each) {
           return Each.Entered.contains(Loc);
         }))
-      analyseFunction(*Entry.Written, Entry.Instances);
+      analyseFunction({Entry, Maker.get(), Opaque});
 }
 
 std::vector<Launch> UnitAnalysis::launchesOf(const FunctionDecl &Kernel,
@@ -154,7 +187,7 @@ static bool wantsConcreteRuns(const Doubts &Open) {
   });
 }
 
-void UnitAnalysis::keepForAnyArguments(KernelRun &Run, FunctionDecl &Written,
+void UnitAnalysis::keepForAnyArguments(KernelRun &Run, StandIns &Maker,
                                        const StandIn &MadeUp,
                                        const Launch &Start) {
   Run.StandInArguments = MadeUp.Arguments;
@@ -165,19 +198,63 @@ void UnitAnalysis::keepForAnyArguments(KernelRun &Run, FunctionDecl &Written,
     Run = {std::move(Run.Trace)};
     return;
   }
-  for (const StandIn &Other : otherStandIns(
-           *Semantics, *Written.getDescribedFunctionTemplate(), MadeUp)) {
-    const KernelRun Theirs = runKernel(*Other.Function, Start, Facts.Errors);
+  const std::vector<StandIn> Others = Maker.others(MadeUp);
+  const Launches Launched =
+      MadeUp.Function->isReferenced() ? findLaunches(AST) : Launches();
+  bool IsSeconded = false;
+  for (const StandIn &Other : Others) {
+    const std::vector<Launch> Own =
+        Launched.lookup(Other.Function->getCanonicalDecl());
+    const KernelRun Theirs = runKernel(
+        *Other.Function, Own.empty() ? Start : Own.front(), Facts.Errors);
     // A block or a tile that small has too few threads to show their faults.
-    if (Other.Number < WarpSize)
+    if (Other.Number < WarpSize) {
       keepSharedShifts(Run, Theirs);
-    else if (!shapePenalty(*Theirs.Trace))
+    } else if (!shapePenalty(*Theirs.Trace)) {
       keepShared(Run, Theirs);
+      IsSeconded = true;
+    }
   }
+  // Several numbers may have to fit each other in ways that nothing states.
+  if (MadeUp.GuessedNumbers > 1 && !IsSeconded)
+    Run = {std::move(Run.Trace)};
 }
 
-void UnitAnalysis::analyseKernel(FunctionDecl &Written,
-                                 ArrayRef<const FunctionDecl *> Instances) {
+/// The width of an opaque type decides about shifts. A made-up number decides
+/// who reaches a barrier and who shares a cell, whatever it is; a race between
+/// two statements is left for the parses with other numbers to judge.
+static void dropGuessedFaults(KernelRun &Run, const OpaqueUse &Use) {
+  if (Use.HasAny)
+    llvm::erase_if(Run.Shifts, [&](const BadShift &Each) {
+      return !Use.Guessed.empty() ||
+             anyPart(Each.Where->At.Where, [](const Stmt &Part) {
+               const auto *E = dyn_cast<Expr>(&Part);
+               const auto *Alias = E && !E->getType().isNull()
+                                       ? E->getType()->getAs<TypedefType>()
+                                       : nullptr;
+               return isOpaquePart(Part) ||
+                      (Alias && isOpaque(Alias->getDecl()));
+             });
+    });
+  if (Use.Guessed.empty())
+    return;
+  Run.Divergences.clear();
+  llvm::erase_if(Run.Masks,
+                 [](const BadMask &Each) { return Each.Call->Mask; });
+  llvm::erase_if(Run.Races,
+                 [](const Race &Each) { return Each.Kind == Race::Collision; });
+}
+
+static bool cooperates(const KernelTrace &Trace) {
+  return !Trace.Syncs.empty() || !Trace.WarpCalls.empty() ||
+         llvm::any_of(Trace.Objects, [](const MemoryObject &Each) {
+           return Each.Where == Space::Shared;
+         });
+}
+
+void UnitAnalysis::analyseKernel(const Subject &Kernel) {
+  const FunctionDecl &Written = Kernel.Written;
+  const ArrayRef<const FunctionDecl *> Instances = Kernel.Instances;
   KernelSummary &Summary = Kernels.emplace_back();
   Summary.Name = Written.getNameAsString();
   Summary.Loc = writtenAt(Written);
@@ -190,21 +267,18 @@ void UnitAnalysis::analyseKernel(FunctionDecl &Written,
     }
   };
 
-  const std::optional<StandIn> MadeUp =
-      standInFor(Written, Instances, Semantics);
-  if (MadeUp)
-    Instances = MadeUp->Function;
-  for (const FunctionDecl *Kernel : Instances)
-    if (const std::string Why = findUnreadCode(*Kernel, Facts.Errors);
+  for (const FunctionDecl *Instance : Instances)
+    if (const std::string Why = findUnreadCode(*Instance, Facts.Errors);
         !Why.empty()) {
       Summary.HasUnreadCode = true;
       Lower(Coverage::Partial, Why);
       break;
     }
-  if (MadeUp)
-    Lower(Coverage::Partial,
-          "never instantiated; analysed with " +
-              (MadeUp->Arguments.empty() ? "its defaults" : MadeUp->Arguments));
+  for (const StandIn &Each : Kernel.MadeUp)
+    if (Each.IsGuess)
+      Lower(Coverage::Partial,
+            "never instantiated; analysed with " +
+                (Each.Arguments.empty() ? "its defaults" : Each.Arguments));
   if (Instances.empty())
     return Lower(Coverage::Skipped,
                  Written.getDescribedFunctionTemplate() &&
@@ -213,23 +287,37 @@ void UnitAnalysis::analyseKernel(FunctionDecl &Written,
                      : "its declaration has errors");
 
   unsigned Cost = 0;
-  for (const auto [Index, Kernel] : enumerate(Instances)) {
+  for (const auto [Index, Instance] : enumerate(Instances)) {
     if (Cost > MaxKernelSteps)
       return Lower(Coverage::Partial, "only " + Twine(Index) + " of its " +
                                           Twine(Instances.size()) +
                                           " instantiations were analysed");
-    for (const Launch &Start : launchesOf(*Kernel, Summary)) {
-      KernelRun Run = runKernel(*Kernel, Start, Facts.Errors);
-      if (!Run.Trace->Unmodelled.empty())
+    const StandIn *MadeUp = Kernel.guessFor(Index);
+    const OpaqueUse Opaque = Kernel.Opaque.of(*Instance);
+    if (Opaque.HasAny)
+      Summary.Open.insert(Undecided::Unmodelled);
+    for (const Launch &Start : launchesOf(*Instance, Summary)) {
+      KernelRun Run = runKernel(*Instance, Start, Facts.Errors);
+      dropGuessedFaults(Run, Opaque);
+      const bool RestsOnGuess =
+          !Opaque.Guessed.empty() &&
+          (Opaque.HidesCode || Run.hasFaults() || cooperates(*Run.Trace));
+      Summary.HasUnreadCode |=
+          RestsOnGuess || (Opaque.HasAny && !Run.Trace->Unmodelled.empty());
+      if (RestsOnGuess)
+        Lower(Coverage::Partial,
+              "the value of '" + Opaque.Guessed + "' is unknown");
+      else if (!Run.Trace->Unmodelled.empty())
         Lower(Coverage::Partial, Run.Trace->Unmodelled);
       else if (Run.RanOut)
         Lower(Coverage::Partial, "too many accesses to compare them all");
       std::optional<KernelRun> Concrete;
-      if (!MadeUp && Cost < MaxKernelSteps / 8 && wantsConcreteRuns(Run.Open))
+      if (!MadeUp && !Opaque.HasAny && Cost < MaxKernelSteps / 8 &&
+          wantsConcreteRuns(Run.Open))
         Concrete = runConcretely(Run, Start, Facts.Errors);
       Cost += Run.Cost;
       if (MadeUp)
-        keepForAnyArguments(Run, Written, *MadeUp, Start);
+        keepForAnyArguments(Run, *Kernel.Maker, *MadeUp, Start);
       if (Concrete || Run.hasFaults())
         Run.Open = {Undecided::Finding};
       Summary.Open.insert(Run.Open.begin(), Run.Open.end());
@@ -241,22 +329,22 @@ void UnitAnalysis::analyseKernel(FunctionDecl &Written,
   }
 }
 
-void UnitAnalysis::analyseFunction(FunctionDecl &Written,
-                                   ArrayRef<const FunctionDecl *> Instances) {
-  const std::optional<StandIn> MadeUp =
-      standInFor(Written, Instances, Semantics);
-  if (MadeUp)
-    Instances = MadeUp->Function;
-  if (!Instances.empty())
-    Kernels.push_back({.Name = Written.getNameAsString(),
-                       .Loc = writtenAt(Written),
+void UnitAnalysis::analyseFunction(const Subject &Function) {
+  if (!Function.Instances.empty())
+    Kernels.push_back({.Name = Function.Written.getNameAsString(),
+                       .Loc = writtenAt(Function.Written),
                        .Status = Coverage::Partial,
                        .Reason = "no kernel of the file calls it",
                        .WantedLaunches = {},
                        .IsFunction = true});
-  for (const FunctionDecl *Function : Instances.take_front(4)) {
-    KernelRun Run = runFunction(*Function, Facts.Errors);
-    if (MadeUp) {
+  for (const auto [Index, Instance] :
+       enumerate(ArrayRef(Function.Instances).take_front(4))) {
+    const OpaqueUse Opaque = Function.Opaque.of(*Instance);
+    if (!Opaque.Guessed.empty())
+      continue;
+    KernelRun Run = runFunction(*Instance, Facts.Errors);
+    dropGuessedFaults(Run, Opaque);
+    if (const StandIn *MadeUp = Function.guessFor(Index)) {
       Run.Races.clear();
       Run.StandInArguments = MadeUp->Arguments;
       // A constant count is then the made-up argument's doing.
@@ -280,6 +368,8 @@ Convergence &UnitAnalysis::convergence() const {
 }
 
 bool UnitAnalysis::hasErrorsIn(const FunctionDecl &Function) const {
+  if (anyPart(Function.getBody(), isOpaquePart))
+    return true;
   return llvm::any_of(Facts.Errors, [&](const ParseError &Error) {
     return liesIn(Error.Loc, Function.getSourceRange(), AST.getSourceManager());
   });

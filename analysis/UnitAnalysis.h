@@ -5,7 +5,6 @@
 #define WARPTIDY_ANALYSIS_UNITANALYSIS_H
 
 #include "analysis/KernelRun.h"
-#include "analysis/StandIns.h"
 #include "analysis/convergence/Waits.h"
 #include "analysis/launches/FindLaunches.h"
 
@@ -14,6 +13,9 @@ class Sema;
 } // namespace clang
 
 namespace warptidy {
+
+class StandIns;
+struct StandIn;
 
 struct Retraced {
   std::unique_ptr<KernelTrace> Trace;
@@ -37,6 +39,7 @@ public:
   std::vector<Retraced> retrace(const clang::FunctionDecl &Function) const;
   /// Worked out when a repair first asks.
   Convergence &convergence() const;
+  /// Also true if it uses a name of an absent library.
   bool hasErrorsIn(const clang::FunctionDecl &Function) const;
 
 private:
@@ -46,19 +49,19 @@ private:
     llvm::DenseSet<clang::SourceLocation> Entered;
   };
 
-  void analyseKernel(clang::FunctionDecl &Written,
-                     llvm::ArrayRef<const clang::FunctionDecl *> Instances);
-  void analyseFunction(clang::FunctionDecl &Written,
-                       llvm::ArrayRef<const clang::FunctionDecl *> Instances);
+  /// One definition in the source, and what there is to run of it.
+  struct Subject;
+
+  void analyseKernel(const Subject &Kernel);
+  void analyseFunction(const Subject &Function);
   std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel,
                                  KernelSummary &Summary) const;
   /// Drops the faults of \p Run that are the doing of \p MadeUp's numbers.
-  void keepForAnyArguments(KernelRun &Run, clang::FunctionDecl &Written,
+  void keepForAnyArguments(KernelRun &Run, StandIns &Maker,
                            const StandIn &MadeUp, const Launch &Start);
   void keep(KernelRun Run);
 
   clang::ASTContext &AST;
-  clang::Sema *Semantics;
   UnitFacts Facts;
   mutable std::optional<Convergence> ForAllRuns;
   Launches Local;

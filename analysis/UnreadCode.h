@@ -15,6 +15,26 @@ namespace warptidy {
 std::string findUnreadCode(const clang::FunctionDecl &Kernel,
                            llvm::ArrayRef<ParseError> Errors);
 
+/// What a function, with the user's code that it depends on, takes from absent
+/// libraries.
+struct OpaqueUse {
+  bool HasAny = false;
+  /// A name whose number the parse has made up; empty if there is none.
+  std::string Guessed;
+  /// Such a number decides which code is compiled.
+  bool HidesCode = false;
+};
+
+class OpaqueUses {
+public:
+  explicit OpaqueUses(clang::ASTContext &AST);
+  OpaqueUse of(const clang::FunctionDecl &Function) const;
+
+private:
+  /// The instantiations whose arguments come from a made-up number.
+  llvm::DenseMap<const clang::FunctionDecl *, std::string> Guessed;
+};
+
 } // namespace warptidy
 
 #endif

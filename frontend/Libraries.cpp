@@ -2,6 +2,7 @@
 #include "frontend/CudaHeaders.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using namespace llvm;
@@ -24,6 +25,24 @@ bool isLargeCudaHeader(StringRef Name) {
          !Name.contains("detail/");
 }
 
+/// The header of a name that an absent library would have brought along.
+StringRef usualHeaderOf(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Cases({"half", "half2", "__half", "__half2"}, "cuda_fp16.h")
+      .EndsWith("nv_bfloat16", "cuda_bf16.h")
+      .EndsWith("nv_bfloat162", "cuda_bf16.h")
+      .StartsWith("__nv_fp8", "cuda_fp8.h")
+      .Cases({"uint8_t", "uint16_t", "uint32_t", "uint64_t", "uintptr_t"},
+             "cstdint")
+      .Cases({"FLT_MAX", "FLT_EPSILON", "DBL_MAX"}, "cfloat")
+      .Cases({"is_same", "is_same_v", "conditional_t", "enable_if_t"},
+             "type_traits")
+      .Case("numeric_limits", "limits")
+      .Case("CUtensorMap", "cuda.h")
+      .Case("cooperative_groups", "cooperative_groups.h")
+      .Default("");
+}
+
 /// Collects the includes of libraries, and makes their files empty.
 class Surveyor : public PPCallbacks {
 public:
@@ -32,12 +51,32 @@ public:
 
   /// From here on it matters that a library comes where it is included.
   void stop() { Stopped = true; }
-  bool hasStopped() const { return Stopped; }
-  LibraryUse take() { return {std::move(Found), std::move(UserText)}; }
+  bool hasStopped() const { return Stopped && !LacksHeader; }
+
+  void see(const Token &Previous, const Token &Name) {
+    if (Name.isNot(tok::identifier) || !LacksHeader)
+      return;
+    const StringRef Header = usualHeaderOf(Name.getIdentifierInfo()->getName());
+    if (Header.empty() || SM.isInSystemHeader(Name.getLocation()))
+      return;
+    // The project has a type of its own by that name.
+    const bool IsDeclared = Previous.isOneOf(
+        tok::kw_struct, tok::kw_class, tok::kw_using, tok::kw_char,
+        tok::kw_short, tok::kw_int, tok::kw_long, tok::kw_float);
+    Usual.try_emplace(Header, true).first->second &= !IsDeclared;
+  }
+
+  LibraryUse take() {
+    for (const auto &[Header, IsWanted] : Usual)
+      if (IsWanted)
+        Found.insert(Header.str());
+    return {std::move(Found), std::move(UserText)};
+  }
 
   bool FileNotFound(StringRef) override {
     // The errors that follow would have an abridged parse repeated.
     UserText.reset();
+    LacksHeader = true;
     return true;
   }
 
@@ -122,7 +161,8 @@ private:
   DenseMap<const FileEntry *, std::string> Emptied;
   Libraries Found;
   std::optional<std::string> UserText = "";
-  bool Stopped = false;
+  std::map<StringRef, bool> Usual;
+  bool Stopped = false, LacksHeader = false;
 };
 
 /// A mere preprocessor's action would not load the precompiled prelude.
@@ -147,11 +187,13 @@ private:
     PP.SetMacroExpansionOnlyInDirectives();
     PP.EnterMainSourceFile();
     Token Next;
-    for (bool AfterUsing = false; !Survey.hasStopped();
-         AfterUsing = Next.is(tok::kw_using)) {
+    Next.startToken();
+    while (!Survey.hasStopped() && Next.isNot(tok::eof)) {
+      const Token Previous = Next;
       PP.Lex(Next);
+      Survey.see(Previous, Next);
       // After `using namespace std`, a name that comes early may clash.
-      if (Next.is(tok::eof) || (AfterUsing && Next.is(tok::kw_namespace)))
+      if (Previous.is(tok::kw_using) && Next.is(tok::kw_namespace))
         Survey.stop();
     }
     Found = Survey.take();

@@ -4,6 +4,7 @@
 #ifndef WARPTIDY_ANALYSIS_EXECUTION_EXECUTOR_H
 #define WARPTIDY_ANALYSIS_EXECUTION_EXECUTOR_H
 
+#include "analysis/OpaqueCode.h"
 #include "analysis/UnitFacts.h"
 #include "analysis/execution/LoopEffects.h"
 #include "analysis/execution/Memory.h"
@@ -132,11 +133,31 @@ private:
               const CallDescription &Call);
   void runBody(Frame &Callee, llvm::ArrayRef<Value> Arguments);
 
+  // OpaqueOperations.cpp
+  struct OpaqueInputs;
+  /// Null unless \p E is an operation on something opaque.
+  Value evaluateOpaque(const clang::Expr *E, Value Into);
+  Value evaluateOpaqueName(const clang::Expr &E, const clang::VarDecl &Named);
+  Value evaluateOpaqueCall(const clang::CallExpr &Call);
+  void assignOpaque(const clang::CXXOperatorCallExpr &Assignment);
+  void constructOpaque(Value Address,
+                       const clang::CXXConstructExpr &Construction);
+  void takeOpaqueOperand(const clang::Expr *Operand, OpaqueInputs &Inputs);
+  Value opaqueResult(const clang::Expr &E, Value Content, Value Into);
+  /// Assumes a barrier, and makes the kernel `partial`, where that is due.
+  void judgeOpaqueCall(const clang::Expr &Call, const OpaqueInputs &Inputs);
+  void noteOpaque(const clang::Expr &Part, llvm::StringRef Doubt);
+  bool isDiscarded(const clang::Expr &Call) const;
+
   Machine M;
   Algebra &Values;
   Memory Mem;
   DeviceModel Device;
   llvm::ArrayRef<ParseError> Errors;
+
+  const bool MayMeetOpaque = mayHaveOpaqueCode(M.AST);
+  /// Opaque code has been given shared memory, and may use it from now on.
+  bool SharedIsLent = false;
 
   Frame *Top = nullptr;
   unsigned Slots = 0, CallDepth = 0, Nesting = 0;

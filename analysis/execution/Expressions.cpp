@@ -23,6 +23,8 @@ Value Executor::evaluate(const Expr *E, Value Into) {
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (E->getType().isNull() || E->isValueDependent() || E->isTypeDependent())
     return notUnderstood(E, Into);
+  if (const Value Result = MayMeetOpaque ? evaluateOpaque(E, Into) : nullptr)
+    return Result;
   return evaluateNode(E, Into);
 }
 

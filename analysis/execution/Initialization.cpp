@@ -87,6 +87,8 @@ void Executor::construct(Value Address, const CXXConstructExpr &Construction) {
   if (Constructor->isTrivial())
     return Mem.copy(Address, evaluate(Construction.getArg(0)), Type,
                     Construction.getArg(0));
+  if (MayMeetOpaque && isOpaque(Constructor))
+    return constructOpaque(Address, Construction);
   const ArrayRef<const Expr *> Written(Construction.getArgs(),
                                        Construction.getNumArgs());
   const SmallVector<Value> Arguments = evaluateArguments(Written);

@@ -1,4 +1,5 @@
 #include "analysis/host/UnseenCode.h"
+#include "analysis/OpaqueCode.h"
 #include "analysis/Syntax.h"
 #include "analysis/convergence/SourceWords.h"
 #include "analysis/host/Functions.h"
@@ -206,6 +207,8 @@ UnseenCode::culpritAmong(ArrayRef<const ParmVarDecl *> Receivers) const {
 bool UnseenCode::hasErrorsIn(const FunctionDecl &Function) const {
   if (!Facts)
     return PP.getDiagnostics().hasErrorOccurred();
+  if (anyPart(Function.getBody(), isOpaquePart))
+    return true;
   return llvm::any_of(Facts->Errors, [&](const ParseError &Error) {
     return liesIn(Error.Loc, Function.getSourceRange(), Sources);
   });
@@ -214,6 +217,15 @@ bool UnseenCode::hasErrorsIn(const FunctionDecl &Function) const {
 bool UnseenCode::rejectedAfter(
     const Stmt &Start, const FunctionDecl &Function,
     llvm::function_ref<bool(StringRef)> Matters) const {
+  const ASTContext &AST = Function.getASTContext();
+  if (mayHaveOpaqueCode(AST) &&
+      anyPart(Function.getBody(), [&](const Stmt &Part) {
+        return isa<CallExpr>(Part) && isOpaquePart(Part) &&
+               Sources.isBeforeInTranslationUnit(Start.getBeginLoc(),
+                                                 Part.getEndLoc()) &&
+               Matters(opaqueName(cast<Expr>(Part), AST));
+      }))
+    return true;
   if (Facts ? Facts->Errors.empty() : !PP.getDiagnostics().hasErrorOccurred())
     return false;
   const auto LineOf = [&](SourceLocation Loc) {

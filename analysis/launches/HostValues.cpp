@@ -1,4 +1,5 @@
 #include "analysis/launches/HostValues.h"
+#include "analysis/OpaqueCode.h"
 #include "analysis/UserCode.h"
 #include "analysis/values/Arithmetic.h"
 #include "clang/AST/ExprCXX.h"
@@ -259,6 +260,8 @@ private:
 
   Numbers ofVariable(const VarDecl &Variable, std::optional<unsigned> Axis,
                      SourceLocation Use) {
+    if (isOpaque(&Variable))
+      return {};
     for (const auto &[Which, Number] : Known)
       if (Which == &Variable && !Axis)
         return exactly(Number);
@@ -326,7 +329,7 @@ bool HostValues::within(SourceLocation Place, const Stmt *Region) const {
 
 std::optional<int64_t> HostValues::constantOf(const Expr *E) const {
   Expr::EvalResult Result;
-  if (!E->EvaluateAsInt(Result, AST))
+  if (!E->EvaluateAsInt(Result, AST) || (mayHaveOpaqueCode(AST) && guessIn(E)))
     return std::nullopt;
   return Result.Val.getInt().extOrTrunc(64).getSExtValue();
 }

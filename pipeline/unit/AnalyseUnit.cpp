@@ -1,9 +1,11 @@
 #include "pipeline/unit/AnalyseUnit.h"
+#include "analysis/OpaqueCode.h"
 #include "analysis/UserCode.h"
 #include "checkers/common/Checks.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "frontend/Abridging.h"
+#include "frontend/opaque/OpaqueNames.h"
 #include "pipeline/unit/Recorder.h"
 #include "support/Stopwatch.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -35,17 +37,17 @@ public:
 class CheckAction : public ASTFrontendAction {
 public:
   CheckAction(const tidy::ClangTidyOptions &Options, Recorder &Record,
-              const LibraryUse &Use, bool ReadsKernels)
+              const LibraryUse &Use, bool ReadsKernels, Guess Numbers)
       : Context(std::make_unique<tidy::DefaultOptionsProvider>(
             tidy::ClangTidyGlobalOptions(), Options)),
-        Record(Record), Use(Use), ReadsKernels(ReadsKernels) {
+        Record(Record), Use(Use), ReadsKernels(ReadsKernels), Numbers(Numbers) {
     auto Style = std::make_unique<DiagnosticOptions>();
     Engine.emplace(DiagnosticIDs::create(), *Style, &NoLint,
                    /*ShouldOwnClient=*/false);
     Context.setDiagnosticsEngine(std::move(Style), &*Engine);
   }
 
-  bool Abridged = false;
+  bool Abridged = false, IsOpaque = false;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
@@ -61,6 +63,7 @@ private:
     includeFirst(Use.First, PP);
     if (Use.UserText)
       abridgeHeaders(PP, *Use.UserText, Abridged);
+    makeUnknownNamesOpaque(getCompilerInstance(), Numbers);
     ASTFrontendAction::ExecuteAction();
   }
 
@@ -69,6 +72,7 @@ private:
       return;
     Record.addLostKernels();
     CompilerInstance &Compiler = getCompilerInstance();
+    IsOpaque = mayHaveOpaqueCode(Compiler.getASTContext());
     Record.addStrayErrors(Compiler.getASTContext());
     Record.addSwitches(Compiler.getASTContext(), Compiler.getPreprocessor());
   }
@@ -80,6 +84,7 @@ private:
   Recorder &Record;
   const LibraryUse &Use;
   bool ReadsKernels;
+  Guess Numbers;
 };
 
 Error requireText(StringRef File) {
@@ -104,11 +109,10 @@ UnitResult failure(Error Cause) {
   return Result;
 }
 
-} // namespace
-
-UnitResult analyseUnit(const Unit &Source, const Arguments &Args,
-                       const LibraryUse &Use, const Settings &Config,
-                       std::optional<Dim3> Block, const FileTexts &Texts) {
+UnitResult parseAndCheck(const Unit &Source, const Arguments &Args,
+                         const LibraryUse &Use, const Settings &Config,
+                         std::optional<Dim3> Block, const FileTexts &Texts,
+                         Guess Numbers, bool &IsOpaque) {
   if (Error Unreadable = requireText(Source.Command.File))
     return failure(std::move(Unreadable));
   Recorder Record({Block, Source.LaunchesElsewhere, {}});
@@ -132,19 +136,62 @@ UnitResult analyseUnit(const Unit &Source, const Arguments &Args,
       ReadsKernels |= !isHostCheck(Check);
     }
 
-  auto Action =
-      std::make_unique<CheckAction>(Options, Record, Use, ReadsKernels);
+  auto Action = std::make_unique<CheckAction>(Options, Record, Use,
+                                              ReadsKernels, Numbers);
   (*Compiler)->ExecuteAction(*Action);
   const bool Abridged = Action->Abridged;
+  IsOpaque = Action->IsOpaque;
   BuryPointer(std::move(Action));
   BuryPointer(std::move(*Compiler));
 
   UnitResult Result = Record.take();
   if (Abridged && !isWhole(Result))
-    return analyseUnit(Source, Args, {Use.First}, Config, Block, Texts);
+    return parseAndCheck(Source, Args, {Use.First}, Config, Block, Texts,
+                         Numbers, IsOpaque);
   if (Result.Files.empty() && Result.Failure.empty())
     Result.Failure = Result.Errors.empty() ? "Clang could not open it"
                                            : Result.Errors.front().Message;
+  return Result;
+}
+
+bool hasFindingOnGuess(const UnitResult &Result) {
+  return any_of(Result.Kernels, [](const ReportedKernel &Kernel) {
+    return Kernel.Open.contains(nameOf(Undecided::Finding).str()) &&
+           Kernel.HasUnreadCode;
+  });
+}
+
+/// A block of another size turns a race of warps into one of lanes, and may
+/// move it to the other access.
+bool isAlike(const ReportedFinding &A, const ReportedFinding &B) {
+  return A.At == B.At ||
+         any_of(B.Notes, [&](const auto &Detail) { return Detail.At == A.At; });
+}
+
+} // namespace
+
+UnitResult analyseUnit(const Unit &Source, const Arguments &Args,
+                       const LibraryUse &Use, const Settings &Config,
+                       std::optional<Dim3> Block, const FileTexts &Texts) {
+  bool IsOpaque = false;
+  const auto With = [&](Guess Numbers) {
+    return parseAndCheck(Source, Args, Use, Config, Block, Texts, Numbers,
+                         IsOpaque);
+  };
+  UnitResult Result = With(Guess::Likely);
+  if (!IsOpaque || !hasFindingOnGuess(Result))
+    return Result;
+  for (const Guess Numbers : {Guess::Small, Guess::Large}) {
+    const UnitResult Other = With(Numbers);
+    erase_if(Result.Findings, [&](const ReportedFinding &Found) {
+      return !isHostCheck(Found.Check) &&
+             none_of(Other.Findings, [&](const ReportedFinding &Theirs) {
+               return isAlike(Found, Theirs);
+             });
+    });
+    if (!hasFindingOnGuess(Other))
+      break;
+  }
   return Result;
 }
 

@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include <warptidy/nvcc_builtins.h>
+#include <warptidy/opaque.h>
 #include <warptidy/removed_functions.h>
 #if !defined(__WARPTIDY_TOOLKIT_H) || CUDART_VERSION >= 12000
 #include <warptidy/texture_references.h>

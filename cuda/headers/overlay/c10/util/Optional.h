@@ -1,0 +1,2 @@
+// A stand-in for a header of PyTorch.
+#include <warptidy/torch/core.h>
