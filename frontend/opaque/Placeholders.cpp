@@ -12,12 +12,20 @@ static StringRef unqualified(StringRef Name) {
   return Name.substr(Name.rfind(':') + 1);
 }
 
+static void initialize(VarDecl &Variable, Expr *Constant) {
+  Variable.setInit(Constant);
+  // Only then may a constant expression read it.
+  SmallVector<PartialDiagnosticAt> Notes;
+  Variable.checkForConstantInitialization(Notes);
+}
+
 Placeholders::Placeholders(Sema &Semantics, NamespaceDecl &Opaque,
                            Guess Numbers)
     : Semantics(Semantics), AST(Semantics.Context), Opaque(Opaque),
       Numbers(Numbers),
       Members(inPrelude("Members").find_first<CXXRecordDecl>()) {
-  inPrelude("number").find_first<VarDecl>()->setInit(literal(numberFor("")));
+  initialize(*inPrelude("number").find_first<VarDecl>(),
+             literal(numberFor("")));
   // Argument-dependent lookup does not reach a qualified call.
   if (NamespaceDecl *Std = Semantics.getStdNamespace())
     for (const StringRef Name : {"min", "max"})
