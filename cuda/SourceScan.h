@@ -14,8 +14,12 @@ namespace warptidy {
 struct IncludeLine {
   std::string Spelling;
   bool Angled = false;
-  /// The macro that turns on the enclosing `#if`, if that is all it asks for.
-  std::string Switch;
+  /// The macros that turn on the enclosing `#if`s, where one is enough.
+  std::vector<std::string> Switches;
+  /// It is under an `#if` other than an include guard; and under one for HIP.
+  bool IsConditional = false, IsForAmd = false;
+
+  bool isOfRuntime() const;
 };
 
 /// A definition that is spelled with `__global__`, outside any macro.
@@ -25,24 +29,39 @@ struct KernelText {
   unsigned Offset = 0, Line = 0, Column = 0;
   /// The offsets of `__global__` and of the body's opening brace.
   unsigned Begin = 0, Body = 0;
+  /// It is under an `#if` that only a build for HIP passes.
+  bool IsForAmd = false;
 };
 
 struct SourceScan {
   std::vector<IncludeLine> Includes;
   std::vector<KernelText> Kernels;
-  std::vector<std::string> DefinedMacros;
+  std::vector<std::string> DefinedMacros, TestedMacros;
+  /// The switches of the `#if`s that enclose all of its device code.
+  std::vector<std::string> DeviceSwitches;
+  /// The first name outside any `#if` that only AMD's platform has; or empty.
+  std::string AmdName;
   /// Functions declared to return the status of a CUDA library.
   std::vector<std::string> StatusFunctions;
   /// It has a kernel, a device function or a launch.
   bool HasDeviceCode = false;
+  /// It has one that is not for HIP alone.
+  bool HasCudaDeviceCode = false;
   /// It has that, or names a memory space, a thread index or `__CUDA_ARCH__`.
   bool NeedsNvcc = false;
-  bool CallsCuda = false, UsesOpenMP = false, DefinesMain = false;
+  bool CallsCuda = false, DefinesMain = false;
+  /// The line of the first `#pragma omp`; or 0.
+  unsigned OpenMPLine = 0;
   bool IsUnreadable = false;
 };
 
 /// \p Text ends in a null byte, as a MemoryBuffer does.
 SourceScan scanTokens(llvm::StringRef Text);
+/// The tokens of such a text, less those of directives.
+std::vector<llvm::StringRef> codeWords(llvm::StringRef Text);
+
+/// `USE_ROCM`, `__HIPCC__`, `__gfx942__` and the like.
+bool namesAmdPlatform(llvm::StringRef Macro);
 
 } // namespace warptidy
 

@@ -1,6 +1,8 @@
 #include "frontend/CudaHeaders.h"
+#include "project/build/Shell.h"
 #include "support/Files.h"
 #include "clang/Basic/OffloadArch.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -13,23 +15,38 @@ namespace warptidy {
 
 namespace {
 
-/// Older targets would hide the very code that runs on a current GPU.
-constexpr unsigned OldestArchitecture = 70, DefaultArchitecture = 90;
-
-bool isToolkit(StringRef Folder) {
-  return !Folder.empty() &&
-         sys::fs::exists(joinPath(Folder, "include/cuda_runtime.h"));
+/// The folder whose `include` holds the runtime's headers; or empty. A conda
+/// prefix keeps them under `targets`.
+std::string toolkitIn(StringRef Folder) {
+  if (Folder.empty())
+    return "";
+  std::vector<std::string> Candidates =
+      matchingFiles("targets/*-linux", Folder);
+  Candidates.insert(Candidates.begin(), ".");
+  for (const std::string &Below : Candidates)
+    if (const std::string Top = joinPath(Folder, Below);
+        sys::fs::exists(joinPath(Top, "include/cuda_runtime.h")))
+      return canonicalPath(Top);
+  return "";
 }
 
+/// conda and pip have the runtime and nvcc's headers in separate packages.
+constexpr llvm::StringLiteral CompilerHeader = "include/crt/host_defines.h";
+
 std::string installedToolkit() {
-  std::vector<std::string> Candidates = {
-      sys::Process::GetEnv("CUDA_PATH").value_or("")};
+  const auto Variable = [](StringRef Name) {
+    return sys::Process::GetEnv(Name).value_or("");
+  };
+  std::vector<std::string> Candidates = {Variable("CUDA_PATH")};
   if (const ErrorOr<std::string> Nvcc = sys::findProgramByName("nvcc"))
     Candidates.emplace_back(
         sys::path::parent_path(sys::path::parent_path(canonicalPath(*Nvcc))));
-  Candidates.emplace_back("/usr/local/cuda");
-  const auto Found = find_if(Candidates, isToolkit);
-  return Found == Candidates.end() ? "" : canonicalPath(*Found);
+  append_values(Candidates, Variable("CONDA_PREFIX"), "/usr/local/cuda");
+  for (const std::string &Folder : Candidates)
+    if (std::string Toolkit = toolkitIn(Folder);
+        !Toolkit.empty() && sys::fs::exists(joinPath(Toolkit, CompilerHeader)))
+      return Toolkit;
+  return "";
 }
 
 bool configuresLibraries(StringRef Macro) {
@@ -61,26 +78,41 @@ Arguments flagsThatReachThePrelude(ArrayRef<std::string> Flags) {
   return Kept;
 }
 
-std::string architectureFlag(unsigned Architecture) {
-  std::string Name = "sm_" + std::to_string(Architecture);
-  if (Architecture < OldestArchitecture ||
-      StringToOffloadArch(Name) == OffloadArch::UNKNOWN)
-    Name = "sm_" + std::to_string(DefaultArchitecture);
-  return "--cuda-gpu-arch=" + Name;
+Arguments architectureFlags(const Unit &Source) {
+  // Older targets would hide the very code that runs on a current GPU.
+  constexpr Architecture Default = {90};
+  const Architectures &Targets = Source.Command.Targets;
+  const Architecture Target = Targets.empty() || !Targets.begin()->isChecked()
+                                  ? Default
+                                  : *Targets.begin();
+  // Clang knows neither families nor all macros, and may not know the number.
+  const Architecture Nearest[] = {Target, {Target.Number}, Default};
+  const Architecture Known = *find_if(Nearest, [](Architecture Each) {
+    return StringToOffloadArch(Each.str()) != OffloadArch::UNKNOWN;
+  });
+  Arguments Flags = {"--cuda-gpu-arch=" + Known.str()};
+  if (Source.isDeviceSide() && Target != Architecture{Known.Number})
+    for (const auto &[Name, Value] : Target.macros())
+      append_values(Flags, "-U" + Name, "-D" + Name + "=" + utostr(Value));
+  return Flags;
 }
 
 } // namespace
 
 Expected<CudaHeaders> CudaHeaders::find(StringRef Choice) {
   CudaHeaders Headers;
-  if (Choice.empty())
+  if (Choice.empty()) {
     Headers.Toolkit = installedToolkit();
-  else if (Choice != "none" && isToolkit(Choice))
-    Headers.Toolkit = canonicalPath(Choice);
-  else if (Choice != "none")
-    return createStringError(
-        "'" + Choice +
-        "' is not a CUDA toolkit: it has no include/cuda_runtime.h");
+  } else if (Choice != "none") {
+    Headers.Toolkit = toolkitIn(Choice);
+    if (Headers.Toolkit.empty())
+      return createStringError(
+          "'" + Choice +
+          "' is not a CUDA toolkit: it has no include/cuda_runtime.h");
+    if (!sys::fs::exists(joinPath(Headers.Toolkit, CompilerHeader)))
+      return createStringError("the toolkit '" + Choice + "' has no " +
+                               CompilerHeader + ", which comes with nvcc");
+  }
 
   Expected<std::unique_ptr<MemoryBuffer>> Flags =
       readBuffer(dataPath("headers/flags.txt"));
@@ -126,9 +158,8 @@ Arguments CudaHeaders::assemble(const Unit &Source,
             "-Xclang",
             "-target-sdk-version=12.9",
             "--cuda-path=" + (Toolkit.empty() ? dataPath("headers") : Toolkit),
-            Source.isDeviceSide() ? "--cuda-device-only" : "--cuda-host-only",
-            architectureFlag(Source.Command.Architecture)};
-
+            Source.isDeviceSide() ? "--cuda-device-only" : "--cuda-host-only"};
+    append_range(Args, architectureFlags(Source));
     append_range(Args, Leniencies);
   }
   // Naming /usr/include would put it before the C++ library.
@@ -136,6 +167,9 @@ Arguments CudaHeaders::assemble(const Unit &Source,
     if (Folder != "/usr/include")
       Args.push_back("-isystem" + Folder);
   append_range(Args, flagsForLanguage(UserFlags, isC(Source)));
+  // Other code must not find it, since it may ask whether HIP is there.
+  if (Source.Command.isHipForNvidia())
+    Args.push_back("-idirafter" + dataPath("headers/hip"));
   // The overlay comes last: a project's own cutil.h is the better one.
   append_values(Args, "-idirafter" + dataPath("headers/overlay"),
                 "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",

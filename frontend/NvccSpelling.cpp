@@ -73,6 +73,28 @@ static void escapeRegisters(std::string &Text, size_t Open, size_t Close) {
   }
 }
 
+/// nvcc needs no comma between operands, and CUDA 12's own headers lack one.
+static void separateOperands(std::string &Text, size_t Begin) {
+  const size_t End =
+      Begin + StringRef(Text).substr(Begin, Reach).split(';').first.size();
+  int Depth = 0;
+  char Last = ':';
+  // A macro's arguments stand in brackets too, but follow no constraint.
+  bool InOperand = false;
+  for (size_t At = Begin;
+       At < End && Depth >= 0 && Text[At] != '/' && Text[At] != '#'; ++At) {
+    const char Next = Text[At];
+    if (Next == '(' && Depth == 0)
+      InOperand = Last == '"';
+    if (Next == '"' && Last == ')' && InOperand && Depth == 0 &&
+        (Text[At - 1] == ' ' || Text[At - 1] == '\t'))
+      Text[At - 1] = ',';
+    Depth += (Next == '(') - (Next == ')');
+    if (!isSpace(Next) && Next != '\\')
+      Last = Next;
+  }
+}
+
 /// Without operands, the text of an `asm` has no escapes.
 static void escapeInlinePtx(std::string &Text) {
   static const Regex Head("^asm_*[ \t\r\n]*(_*volatile_*)?[ \t\r\n]*\\(");
@@ -88,9 +110,11 @@ static void escapeInlinePtx(std::string &Text) {
       Literals.emplace_back(Open, Open + Length);
       Rest = Rest.drop_front(Length + 1);
     }
-    if (Rest.starts_with(":"))
-      for (const auto &[Open, Close] : Literals)
-        escapeRegisters(Text, Open, Close);
+    if (!Rest.starts_with(":"))
+      continue;
+    separateOperands(Text, Text.size() - Rest.size());
+    for (const auto &[Open, Close] : Literals)
+      escapeRegisters(Text, Open, Close);
   }
 }
 

@@ -1,5 +1,5 @@
 // nvcc takes some text that Clang does not: a launch that an editor has spaced
-// out as `f<< <1, 2>> >()`, `%laneid` with one percent sign in inline PTX, and
+// out as `f<< <1, 2>> >()`, inline PTX with `%laneid` or without a comma, and
 // a macro that stands for `#pragma unroll`.
 
 #ifndef WARPTIDY_FRONTEND_NVCCSPELLING_H

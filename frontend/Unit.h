@@ -9,7 +9,12 @@
 namespace warptidy {
 
 /// Flags such as `-DWITH_DOUBLE`, which together turn on code under an `#if`.
+/// The last may be one such as `-arch=sm_80`.
 using Switches = std::vector<std::string>;
+
+inline bool definesMacro(llvm::StringRef Flag) {
+  return Flag.starts_with("-D");
+}
 
 struct Unit {
   BuildCommand Command;
@@ -17,12 +22,15 @@ struct Unit {
   bool IsHostPass = false;
   LaunchShapes LaunchesElsewhere = {};
   /// For a further parse that only looks at kernel code which the build leaves
-  /// out. The command's flags end with these.
+  /// out. The command's flags end with its macros.
   Switches Flipped = {};
-  /// Then, the number in its run of the unit as it is built.
+  /// A further parse, for the kernel code of an older target of the build.
+  bool IsOtherTarget = false;
+  /// For both, the number in its run of the unit that called for the parse.
   size_t Original = 0;
 
   bool isVariant() const { return !Flipped.empty(); }
+  bool readsHostCode() const { return !isVariant() && !IsOtherTarget; }
   bool isDeviceSide() const { return Command.IsCuda && !IsHostPass; }
 };
 

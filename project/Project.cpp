@@ -1,8 +1,10 @@
 #include "project/Project.h"
+#include "project/Hip.h"
 #include "support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -29,23 +31,42 @@ std::vector<std::string> includeFlags(SourceTree &Tree, StringRef Main,
   return {InOrder.begin(), InOrder.end()};
 }
 
-/// Defines the macros with which a project's build turns CUDA on: those that
-/// guard an include of the CUDA runtime, and that no file defines.
+/// `USE_CUDA`, `PADDLE_WITH_CUDA` and `CUDA_ENABLED`, but not `USE_CUDA_GRAPH`.
+bool turnsOnCuda(StringRef Macro) {
+  static const Regex Switch("(^|_)((USE|WITH|HAVE|HAS|ENABLE|GOOGLE)_CUDA|CUDA_"
+                            "(ENABLED|FOUND|AVAILABLE))$");
+  static const Regex Negation("(^|_)(NO|NOT|DONT)_");
+  return Macro.contains("CUDA") && Switch.match(Macro) &&
+         !Negation.match(Macro);
+}
+
+/// The macros with which a project's build turns CUDA on for \p Command, unless
+/// one of \p Files defines them.
 std::vector<std::string> switchFlags(SourceTree &Tree,
+                                     const BuildCommand &Command,
                                      const std::set<std::string> &Files) {
+  const bool IsHip = Command.isHipForNvidia();
   std::set<std::string> Switches;
-  for (const std::string &File : Files)
+  const auto Add = std::inserter(Switches, Switches.end());
+  for (const std::string &File : Files) {
     for (const IncludeLine &Line : Tree.scan(File).Includes)
-      if (is_contained({"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h"},
-                       Line.Spelling))
-        Switches.insert(Line.Switch);
+      if (Line.isOfRuntime() ? IsHip || !Line.IsForAmd
+                             : IsHip && Line.Spelling == "hip/hip_runtime.h")
+        copy(Line.Switches, Add);
+    if (Command.IsCuda)
+      copy_if(Tree.scan(File).TestedMacros, Add, turnsOnCuda);
+  }
+  if (Command.IsCuda)
+    copy_if(Tree.scan(Command.File).DeviceSwitches, Add, [](StringRef Macro) {
+      return Macro.ends_with("CUDA") || Macro.ends_with("GPU");
+    });
   for (const std::string &File : Files)
     for (const std::string &Macro : Tree.scan(File).DefinedMacros)
       Switches.erase(Macro);
 
   std::vector<std::string> Flags;
   for (const StringRef Macro : Switches)
-    if (!Macro.empty() && !Macro.starts_with("_") && !Macro.starts_with("WIN"))
+    if (!Macro.starts_with("_") && !Macro.starts_with("WIN"))
       Flags.push_back("-D" + Macro.str());
   return Flags;
 }
@@ -72,11 +93,15 @@ Project::Project(ArrayRef<std::string> Paths, ArrayRef<BuildCommand> Commands,
     if (any_of(Paths, [&](StringRef P) { return isWithin(Command.File, P); }))
       Targets.insert(Command.File);
     std::vector<BuildCommand> &Known = Built[Command.File];
-    if (none_of(Known, [&](const BuildCommand &Other) {
-          return Other.ParseFlags == Command.ParseFlags &&
-                 Other.IsCuda == Command.IsCuda;
-        }))
+    const auto Same = find_if(Known, [&](const BuildCommand &Other) {
+      return Other.ParseFlags == Command.ParseFlags &&
+             Other.IsCuda == Command.IsCuda &&
+             Other.WhyHipOnly == Command.WhyHipOnly;
+    });
+    if (Same == Known.end())
       Known.push_back(std::move(Command));
+    else
+      Same->Targets.merge(Command.Targets);
   }
   const std::set<std::string> Found = Targets;
   for (std::set<std::string> *Files : {&Named, &Targets})
@@ -199,8 +224,10 @@ Project::commandsFor(const std::set<std::string> &Files) {
   for (BuildCommand &Command : Commands) {
     append_range(Command.ParseFlags, Extra.ParseFlags);
     Command.IsCuda |= Extra.IsCuda;
-    if (Extra.Architecture)
-      Command.Architecture = Extra.Architecture;
+    if (!Extra.Targets.empty())
+      Command.Targets = Extra.Targets;
+    if (Extra.IsCuda || Extra.isHipForNvidia())
+      Command.WhyHipOnly.clear();
   }
   return Commands;
 }
@@ -216,7 +243,10 @@ BuildCommand Project::inferCommand(const std::string &File) {
                      return !Tree.scan(Part).Kernels.empty();
                    });
   Command.ParseFlags = includeFlags(Tree, File, Closure);
-  append_range(Command.ParseFlags, switchFlags(Tree, Closure));
+  if (isPortableHip(Tree, File))
+    Command.ParseFlags.emplace_back("-D__HIP_PLATFORM_NVIDIA__");
+  Command.WhyHipOnly = whyHipOnly(Tree, File);
+  append_range(Command.ParseFlags, switchFlags(Tree, Command, Closure));
   return Command;
 }
 

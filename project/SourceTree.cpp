@@ -65,7 +65,7 @@ SourceTree::Listing &SourceTree::list(const std::string &Folder) {
     } else if (Type == fs::file_type::regular_file ||
                fs::is_regular_file(Path)) {
       FilesByName[Name].insert(Path);
-      if (kindOf(Path) != FileKind::Other)
+      if (kindOf(Path) != FileKind::Other || Name.ends_with(".hip"))
         Contents.Files.push_back(
             Type == fs::file_type::regular_file ? Path : canonicalPath(Path));
     }

@@ -92,7 +92,7 @@ std::vector<IncludedSource> includedHostSources(ASTContext &AST) {
     if (llvm::none_of(sourcesAround(Sources.getIncludeLoc(File), Sources),
                       [&](FileID Outer) { return Candidates.contains(Outer); }))
       Found.push_back(
-          {File, scanTokens(Sources.getBufferData(File)).UsesOpenMP});
+          {File, scanTokens(Sources.getBufferData(File)).OpenMPLine != 0});
   return Found;
 }
 

@@ -83,7 +83,7 @@ Arguments workOut(const CompileCommand &Found, StringRef Name) {
       return {};
     Command = BuildCommand{"", "", /*IsCuda=*/true, {}};
   }
-  if (!*Command)
+  if (!*Command || !(*Command)->WhyHipOnly.empty())
     return {};
   (*Command)->File = Name;
   return plainCommand(Headers, **Command);

@@ -62,7 +62,7 @@ Arguments cudaCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
   const emulator::Profile &Target = Given.Settings.Target;
   // Clang knows no device as old as some profiles, so the prelude sets the
   // macro.
-  const Unit Side{{"", Source.str(), true, Given.parseFlagsFor(Source), 0},
+  const Unit Side{{"", Source.str(), true, Given.parseFlagsFor(Source)},
                   IsHostSide};
   Arguments Extra = {"-D__WARPTIDY_PRELUDE=\"" + Headers.preludeFor(Side) +
                          "\"",

@@ -18,7 +18,7 @@ Prelude Analyser::preludeOf(const Unit &Source) const {
   // No library knows a user's switch, so a variant shares its unit's prelude.
   Unit Built{Source.Command, Source.IsHostPass};
   Built.Command.ParseFlags.resize(Source.Command.ParseFlags.size() -
-                                  Source.Flipped.size());
+                                  count_if(Source.Flipped, definesMacro));
   return {Headers.preludeFor(Built), Headers.preludeArgumentsFor(Built)};
 }
 

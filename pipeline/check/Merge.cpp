@@ -1,5 +1,6 @@
 #include "checkers/common/Checks.h"
 #include "pipeline/check/Run.h"
+#include "pipeline/check/Targets.h"
 #include "pipeline/check/Variants.h"
 #include "report/Baseline.h"
 #include "report/Combiner.h"
@@ -19,11 +20,23 @@ public:
       if (Source.IsHostPass && Result.Failure.empty())
         HasHostPass.insert(Source.Command.File);
     const BuiltCode Built(Current);
+    std::vector<UnitResult> Folded = Current.Results;
     for (const auto &[Source, Result] : zip(Current.Units, Current.Results))
+      if (Source.IsOtherTarget)
+        foldTarget(Source, Result, Folded[Source.Original]);
+    for (const auto &[Source, Result] : zip(Current.Units, Folded))
       if (Source.isVariant())
         addUnit(Source, Built.newsOf(Source, Result));
-      else
+      else if (!Source.IsOtherTarget)
         addUnit(Source, Result);
+    for (const BuildCommand &Command : Current.HipOnly)
+      addHipOnly(Command);
+    for (const auto &[Header, Key] : Filtered)
+      if (!Shown.contains(Header))
+        Whole.add(ReportedFile{
+            Header, Coverage::Partial,
+            "'" + Key.str() +
+                "' in .clang-tidy leaves its kernels out of the report"});
     for (const ReportedFinding &Found : Current.BuildFindings)
       add(Found);
     for (const auto &[Folder, Why] : Current.Sources.barrenFolders())
@@ -51,17 +64,24 @@ private:
     const Settings &Config = cantFail(Current.Workers.settingsFor(Main));
     const auto IsShown = [&](const Place &At) {
       return Current.Sources.isWanted(At.File, Main) &&
-             (Current.Sources.isNamed(At.File) || !Config.hidesHeader(At.File));
+             (Current.Sources.isNamed(At.File) ||
+              Config.keyHiding(At.File).empty());
     };
     // The device side shows host code as no compiler runs it.
     const bool HasWrongHostCode =
         !Source.IsHostPass && HasHostPass.contains(Main);
-    for (const ReportedFinding &Found : Result.Findings)
+    for (ReportedFinding Found : Result.Findings) {
+      if (Source.Command.isHipForNvidia())
+        Found.Fix.withdraw(
+            "the code is HIP, and must still build for AMD's GPUs");
       if (!(HasWrongHostCode && isHostCheck(Found.Check)) &&
           (IsShown(Found.At) || any_of(Found.Notes, [&](const auto &Detail) {
              return IsShown(Detail.At);
            })))
-        add(Found);
+        add(std::move(Found));
+    }
+    for (const std::string &File : make_first_range(Result.Files))
+      Parsed.insert(File);
     for (ReportedKernel Kernel : Result.Kernels)
       if (IsShown(Kernel.At)) {
         // A kernel shares its unit's need only if an error is what stopped it.
@@ -69,6 +89,9 @@ private:
             (Kernel.Status == Coverage::Skipped || Kernel.HasUnreadCode))
           Kernel.Needs = Result.Needs;
         Whole.add(Kernel);
+        Shown.insert(Kernel.At.File);
+      } else if (Current.Sources.isWanted(Kernel.At.File, Main)) {
+        Filtered.emplace(Kernel.At.File, Config.keyHiding(Kernel.At.File));
       }
     for (const PlacedMessage &Function : Result.Functions)
       if (IsShown(Function.At))
@@ -87,6 +110,24 @@ private:
             IsShown(At))
           Whole.add(ReportedKernel{Text.Name, At, Coverage::Skipped,
                                    Result.Failure, Result.Needs});
+  }
+
+  /// Such a file is no gap that a flag could close, so it is not `skipped`.
+  void addHipOnly(const BuildCommand &Command) {
+    const std::string &Main = Command.File;
+    if (Parsed.contains(Main))
+      return;
+    const std::string Why = "HIP-only code is not checked";
+    Whole.add(ReportedFile{Main, Coverage::Partial,
+                           Why + ", and " + Command.WhyHipOnly});
+    SourceTree &Tree = Current.Sources.tree();
+    for (const std::string &File : Tree.closureOf(Main))
+      if (!Parsed.contains(File) && Current.Sources.isWanted(File, Main))
+        for (const KernelText &Text : Tree.scan(File).Kernels)
+          Whole.add(ReportedKernel{Text.Name,
+                                   {File, Text.Line, Text.Column, Text.Offset},
+                                   Coverage::Partial,
+                                   Why});
   }
 
   static ReportedFile summarise(const std::string &Main,
@@ -115,7 +156,11 @@ private:
   }
 
   const Run &Current;
-  std::set<std::string> HasHostPass;
+  std::set<std::string> HasHostPass, Parsed;
+  /// The files with kernels that are reported; and those with kernels that a
+  /// key of `.clang-tidy` hides.
+  std::set<std::string> Shown;
+  std::map<std::string, StringRef> Filtered;
   Combiner Whole;
 };
 

@@ -1,6 +1,7 @@
 #include "pipeline/check/Run.h"
 #include "checkers/common/Checks.h"
 #include "pipeline/check/Sharding.h"
+#include "pipeline/check/Targets.h"
 #include "pipeline/check/Variants.h"
 
 using namespace llvm;
@@ -58,7 +59,10 @@ Error analyseCommands(Run &Current, ArrayRef<BuildCommand> Commands) {
   std::vector<Unit> Units;
   Units.reserve(Commands.size());
   for (const BuildCommand &Command : Commands)
-    Units.push_back({Command});
+    if (Command.WhyHipOnly.empty())
+      Units.push_back({Command});
+    else
+      Current.HipOnly.push_back(Command);
   return addUnits(Current, Units);
 }
 
@@ -97,6 +101,8 @@ Error analyseProject(Run &Current) {
   } while (!Commands.empty());
 
   if (Error Failure = addHostPasses(Current))
+    return Failure;
+  if (Error Failure = addUnits(Current, otherTargetsOf(Current)))
     return Failure;
   Expected<LaunchShapes> Launches = Share.launches();
   if (!Launches)

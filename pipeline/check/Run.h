@@ -19,6 +19,8 @@ struct Run {
   std::vector<Unit> Units = {};
   /// One for each unit.
   std::vector<UnitResult> Results = {};
+  /// These are listed, and not parsed.
+  std::vector<BuildCommand> HipOnly = {};
   /// What the build files show, with no parse.
   std::vector<ReportedFinding> BuildFindings = {};
   /// The results hold for these texts.

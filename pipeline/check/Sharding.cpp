@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace warptidy {
 
-/// The files that some unit read, or would have read had it not failed.
+/// The files that some unit read, or would have read had it been parsed.
 static std::set<std::string> filesSeen(const Run &Current) {
   std::set<std::string> Seen;
   for (const auto &[Source, Result] : zip(Current.Units, Current.Results)) {
@@ -14,6 +14,8 @@ static std::set<std::string> filesSeen(const Run &Current) {
     if (!Result.Failure.empty())
       Seen.merge(Current.Sources.tree().closureOf(Source.Command.File));
   }
+  for (const BuildCommand &Command : Current.HipOnly)
+    Seen.merge(Current.Sources.tree().closureOf(Command.File));
   return Seen;
 }
 

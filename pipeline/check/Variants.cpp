@@ -25,8 +25,15 @@ Error addVariants(Run &Current) {
         cantFail(Current.Workers.settingsFor(Source.Command.File));
     for (const Switches &Flags :
          ArrayRef(Result.Untried).take_front(Config.MaxVariants)) {
+      if (Source.IsOtherTarget &&
+          is_contained(Current.Results[Source.Original].Untried, Flags))
+        continue;
       Unit &Variant = Variants.emplace_back(Source);
-      append_range(Variant.Command.ParseFlags, Flags);
+      append_range(Variant.Command.ParseFlags,
+                   make_filter_range(Flags, definesMacro));
+      if (!definesMacro(Flags.back()))
+        Variant.Command.Targets = architecturesIn(Flags.back());
+      Variant.IsOtherTarget = false;
       Variant.Flipped = Flags;
       Variant.Original = Index;
     }
@@ -90,7 +97,7 @@ UnitResult BuiltCode::newsOf(const Unit &Variant,
     Kernel.Reason +=
         (Kernel.Reason.empty() ? "only with " : "; only with ") + Flags;
     // The command lacks a flag, so the code around the kernel is still unread.
-    if (Skipped.contains(Kernel.At)) {
+    if (Skipped.contains(Kernel.At) && definesMacro(Flags)) {
       Kernel.Status = Coverage::Partial;
       Kernel.HasUnreadCode = true;
       Kernel.Reason += ", which the command lacks";

@@ -35,10 +35,11 @@ public:
 class CheckAction : public ASTFrontendAction {
 public:
   CheckAction(const tidy::ClangTidyOptions &Options, Recorder &Record,
-              const LibraryUse &Use, bool ReadsKernels)
+              const LibraryUse &Use, const Architectures &Targets,
+              bool ReadsKernels)
       : Context(std::make_unique<tidy::DefaultOptionsProvider>(
             tidy::ClangTidyGlobalOptions(), Options)),
-        Record(Record), Use(Use), ReadsKernels(ReadsKernels) {
+        Record(Record), Use(Use), Targets(Targets), ReadsKernels(ReadsKernels) {
     auto Style = std::make_unique<DiagnosticOptions>();
     Engine.emplace(DiagnosticIDs::create(), *Style, &NoLint,
                    /*ShouldOwnClient=*/false);
@@ -70,7 +71,8 @@ private:
     Record.addLostKernels();
     CompilerInstance &Compiler = getCompilerInstance();
     Record.addStrayErrors(Compiler.getASTContext());
-    Record.addSwitches(Compiler.getASTContext(), Compiler.getPreprocessor());
+    Record.addSwitches(Targets, Compiler.getASTContext(),
+                       Compiler.getPreprocessor());
   }
 
   tidy::ClangTidyContext Context;
@@ -79,6 +81,7 @@ private:
   std::optional<DiagnosticsEngine> Engine;
   Recorder &Record;
   const LibraryUse &Use;
+  const Architectures &Targets;
   bool ReadsKernels;
 };
 
@@ -127,13 +130,13 @@ UnitResult analyseUnit(const Unit &Source, const Arguments &Args,
   Options.CheckOptions = Config.CheckOptions;
   bool ReadsKernels = false;
   for (const std::string &Check : Config.Checks)
-    if (isHostCheck(Check) ? !Source.isVariant() : Source.isDeviceSide()) {
+    if (isHostCheck(Check) ? Source.readsHostCode() : Source.isDeviceSide()) {
       *Options.Checks += "," + Check;
       ReadsKernels |= !isHostCheck(Check);
     }
 
-  auto Action =
-      std::make_unique<CheckAction>(Options, Record, Use, ReadsKernels);
+  auto Action = std::make_unique<CheckAction>(
+      Options, Record, Use, Source.Command.Targets, ReadsKernels);
   (*Compiler)->ExecuteAction(*Action);
   const bool Abridged = Action->Abridged;
   BuryPointer(std::move(Action));

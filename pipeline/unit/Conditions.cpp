@@ -4,6 +4,7 @@
 #include "frontend/CudaHeaders.h"
 #include "clang/Basic/OperatorPrecedence.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace clang;
 using namespace llvm;
@@ -12,7 +13,11 @@ namespace warptidy {
 namespace {
 
 using Number = std::optional<int64_t>;
-using Choices = std::map<StringRef, int64_t>;
+
+struct Choices {
+  std::map<StringRef, int64_t> Macros;
+  std::optional<Architecture> Target;
+};
 
 /// Both for raw tokens and for those of a macro's body.
 StringRef identifierOf(const Token &Each) {
@@ -54,17 +59,40 @@ Number apply(tok::TokenKind Operator, Number Left, Number Right) {
     return *Left >= *Right;
   case tok::amp:
     return *Left & *Right;
+  case tok::plus:
+    return checkedAdd(*Left, *Right);
+  case tok::minus:
+    return checkedSub(*Left, *Right);
+  case tok::star:
+    return checkedMul(*Left, *Right);
+  case tok::slash:
+    return *Right > 0 ? Number(*Left / *Right) : std::nullopt;
+  case tok::percent:
+    return *Right > 0 ? Number(*Left % *Right) : std::nullopt;
   default:
     return std::nullopt;
   }
 }
 
-/// Evaluates logic and comparisons with the macros at one place, and with some
-/// chosen anew. Anything else has no value.
+/// Evaluates logic, comparisons and arithmetic with the macros at one place,
+/// and with some chosen anew. Anything else has no value.
 class Evaluator {
 public:
-  Evaluator(Preprocessor &PP, SourceLocation At, const Choices &Chosen)
-      : PP(PP), At(At), Chosen(Chosen) {}
+  /// With \p Roles, the macros that follow the chosen architecture change too.
+  Evaluator(Preprocessor &PP, SourceLocation At, const Choices &Chosen,
+            const MacroRoles *Roles = nullptr)
+      : PP(PP), At(At), Chosen(Chosen), Roles(Roles) {}
+
+  /// An earlier branch whose condition has no value stays false.
+  static bool meets(ArrayRef<BranchTest> Conditions, Preprocessor &PP,
+                    const Choices &Chosen, const MacroRoles *Roles) {
+    return all_of(Conditions, [&](const BranchTest &Each) {
+      const Number Outcome =
+          Evaluator(PP, Each.Directive.front().getLocation(), Chosen, Roles)
+              .outcomeOf(Each.Directive);
+      return (Outcome.value_or(0) != 0) == Each.Wanted;
+    });
+  }
 
   Number valueOf(ArrayRef<Token> Tokens) {
     const ArrayRef<Token> Outer = std::exchange(Rest, Tokens);
@@ -88,8 +116,23 @@ private:
     return IsNext;
   }
 
+  bool followsTarget(StringRef Name) const {
+    return Chosen.Target && Roles && Roles->ByArchitecture.contains(Name);
+  }
+
+  const BranchDefinition *definitionForTarget(StringRef Name) const {
+    for (const BranchDefinition &Each : Roles->ByArchitecture.at(Name))
+      if (meets(Each.Path, PP, Chosen, nullptr))
+        return &Each;
+    return nullptr;
+  }
+
   bool isDefined(StringRef Name) const {
-    return Chosen.contains(Name) || macroAt(Name, At, PP);
+    if (Chosen.Target && describesArchitecture(Name))
+      return Chosen.Target->macros().contains(Name);
+    if (followsTarget(Name))
+      return definitionForTarget(Name);
+    return Chosen.Macros.contains(Name) || macroAt(Name, At, PP);
   }
 
   Number expression(int Least) {
@@ -136,7 +179,14 @@ private:
   }
 
   Number valueOfName(StringRef Name) {
-    if (const auto Found = Chosen.find(Name); Found != Chosen.end())
+    if (Chosen.Target && describesArchitecture(Name))
+      return Chosen.Target->macros()[Name.str()];
+    if (followsTarget(Name)) {
+      const BranchDefinition *Reached = definitionForTarget(Name);
+      return Reached ? valueOf(Reached->Body) : 0;
+    }
+    if (const auto Found = Chosen.Macros.find(Name);
+        Found != Chosen.Macros.end())
       return Found->second;
     const MacroInfo *Macro = macroAt(Name, At, PP);
     if (!Macro)
@@ -147,6 +197,7 @@ private:
   Preprocessor &PP;
   SourceLocation At;
   const Choices &Chosen;
+  const MacroRoles *Roles;
   ArrayRef<Token> Rest;
   unsigned Operands = 0;
 };
@@ -184,15 +235,26 @@ public:
         addOptions(Each.Directive, Index);
   }
 
-  Switches solve() {
+  Switches solve(ArrayRef<Architecture> Targets) {
     constexpr size_t MaxFlags = 3, MaxOptions = 24;
     if (Options.size() > MaxOptions || isMet())
       return {};
-    for (size_t Count = 1; Count <= MaxFlags; ++Count)
+    for (size_t Count = 1; Count <= MaxFlags; ++Count) {
+      Chosen.Target.reset();
       if (choose(Options, Count)) {
         sort(Flags);
         return Flags;
       }
+      // Another architecture needs a prelude of its own, so it comes second.
+      for (const Architecture &Target :
+           Count < MaxFlags ? Targets : ArrayRef<Architecture>()) {
+        Chosen.Target = Target;
+        if (choose(Options, Count - 1)) {
+          Flags.push_back("-arch=" + Target.str());
+          return Flags;
+        }
+      }
+    }
     return {};
   }
 
@@ -262,14 +324,8 @@ private:
       Add(0);
   }
 
-  /// An earlier branch whose condition has no value stays false.
   bool isMet() const {
-    return all_of(Conditions, [&](const BranchTest &Each) {
-      const Number Outcome =
-          Evaluator(PP, Each.Directive.front().getLocation(), Chosen)
-              .outcomeOf(Each.Directive);
-      return (Outcome.value_or(0) != 0) == Each.Wanted;
-    });
+    return Evaluator::meets(Conditions, PP, Chosen, &Roles);
   }
 
   bool choose(ArrayRef<Option> From, size_t Count) {
@@ -277,13 +333,13 @@ private:
       return isMet();
     while (!From.empty()) {
       const Option &Next = From.consume_front();
-      if (!Chosen.emplace(Next.Macro, Next.Value).second)
+      if (!Chosen.Macros.emplace(Next.Macro, Next.Value).second)
         continue;
       if (choose(From, Count - 1)) {
         Flags.push_back(Next.Flag);
         return true;
       }
-      Chosen.erase(Next.Macro);
+      Chosen.Macros.erase(Next.Macro);
     }
     return false;
   }
@@ -299,8 +355,16 @@ private:
 } // namespace
 
 Switches switchesFor(ArrayRef<BranchTest> Conditions, const MacroRoles &Roles,
-                     Preprocessor &PP) {
-  return Solver(Conditions, Roles, PP).solve();
+                     ArrayRef<Architecture> Targets, Preprocessor &PP) {
+  return Solver(Conditions, Roles, PP).solve(Targets);
+}
+
+std::optional<bool> outcomeFor(Architecture Target, ArrayRef<Token> Directive,
+                               Preprocessor &PP) {
+  const Choices Chosen{{}, Target};
+  const Number Outcome = Evaluator(PP, Directive.front().getLocation(), Chosen)
+                             .outcomeOf(Directive);
+  return Outcome ? std::optional(*Outcome != 0) : std::nullopt;
 }
 
 } // namespace warptidy

@@ -24,9 +24,14 @@ Expected<ClangTidyOptions> parseFile(const std::string &File) {
   Expected<std::unique_ptr<MemoryBuffer>> Text = readBuffer(File);
   if (!Text)
     return Text.takeError();
+  // Until release 18, --dump-config wrote this key into every file.
+  static const Regex Retired(
+      R"((^|[{,]) *["']?AnalyzeTemporaryDtors["']? *: *["']?[A-Za-z]*["']? *,?)",
+      Regex::Newline);
+  const std::string Current = Retired.sub("\\1", (*Text)->getBuffer());
   std::string Complaint;
-  ErrorOr<ClangTidyOptions> Options =
-      parseConfigurationWithDiags(**Text, [&](const SMDiagnostic &Problem) {
+  ErrorOr<ClangTidyOptions> Options = parseConfigurationWithDiags(
+      {Current, File}, [&](const SMDiagnostic &Problem) {
         if (Complaint.empty())
           Complaint = formatv("{0}:{1}: {2}", displayPath(File),
                               Problem.getLineNo(), Problem.getMessage());
@@ -61,11 +66,31 @@ Expected<ClangTidyOptions> readOptions(StringRef Folder) {
 
 } // namespace
 
-bool Settings::hidesHeader(StringRef File) const {
-  return kindOf(File) == FileKind::Header &&
-         ((!HeaderFilter.empty() && !Regex(HeaderFilter).match(File)) ||
-          (!ExcludeHeaderFilter.empty() &&
-           Regex(ExcludeHeaderFilter).match(File)));
+StringRef Settings::keyHiding(StringRef File) const {
+  if (kindOf(File) != FileKind::Header ||
+      (HeaderFilter.empty() && ExcludeHeaderFilter.empty()))
+    return "";
+  // clang-tidy matches a path as the command's -I spells it.
+  std::vector<std::string> Spellings = {File.str()};
+  for (const StringRef Origin : Origins)
+    if (StringRef Below = File;
+        Below.consume_front(Origin) && Below.consume_front("/"))
+      append_values(Spellings, Below.str(), "./" + Below.str());
+  const auto Matches = [&](const std::string &Filter) {
+    const Regex Pattern(Filter);
+    return any_of(Spellings,
+                  [&](StringRef Path) { return Pattern.match(Path); });
+  };
+  if (!ExcludeHeaderFilter.empty() && Matches(ExcludeHeaderFilter))
+    return "ExcludeHeaderFilterRegex";
+  // A filter that was written for C++ lists only its extensions.
+  for (std::string Path : std::vector(Spellings))
+    if (Path.ends_with(".cuh")) {
+      Path.resize(Path.size() - StringRef("cuh").size());
+      append_values(Spellings, Path + "h", Path + "hpp");
+    }
+  return HeaderFilter.empty() || Matches(HeaderFilter) ? ""
+                                                       : "HeaderFilterRegex";
 }
 
 Expected<Configuration> Configuration::create(StringRef Globs) {
@@ -108,6 +133,10 @@ Expected<const Settings &> Configuration::forFolder(StringRef Folder) {
   Found.CheckOptions = std::move(Options->CheckOptions);
   Found.HeaderFilter = Options->HeaderFilterRegex.value_or("");
   Found.ExcludeHeaderFilter = Options->ExcludeHeaderFilterRegex.value_or("");
+  for (StringRef Above = Folder; !Above.empty();
+       Above = sys::path::parent_path(Above))
+    if (sys::fs::is_regular_file(joinPath(Above, ".clang-tidy")))
+      Found.Origins.push_back(Above.str());
   return ByFolder[Folder.str()] = std::move(Found);
 }
 

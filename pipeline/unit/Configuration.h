@@ -16,10 +16,13 @@ struct Settings {
   clang::tidy::ClangTidyOptions::OptionMap CheckOptions;
   /// Valid regular expressions, or empty.
   std::string HeaderFilter, ExcludeHeaderFilter;
+  /// The folders with a `.clang-tidy`, from which the filters may start.
+  std::vector<std::string> Origins;
   /// How often a unit may be parsed again with a switch flipped.
   unsigned MaxVariants = 4;
 
-  bool hidesHeader(llvm::StringRef File) const;
+  /// The key of `.clang-tidy` that keeps \p File out of the report; or empty.
+  llvm::StringRef keyHiding(llvm::StringRef File) const;
 };
 
 class Configuration {

@@ -14,6 +14,9 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
+/// A file of deeply nested or endless branches would take quadratic time.
+constexpr size_t MaxConditions = 32;
+
 /// What a piece of code does, the most promising first.
 enum class Interest : uint8_t { Kernel, Waits, Writes, None };
 
@@ -61,16 +64,25 @@ public:
           Helpers[Name] = Kind;
   }
 
-  std::vector<Switches> switches(Preprocessor &PP) const {
+  std::vector<Switches> switches(std::vector<Architecture> Targets,
+                                 Preprocessor &PP) const {
     std::multimap<std::pair<Interest, bool>, const HiddenBranch *> Ranked;
     for (const HiddenBranch &Branch : Branches)
       if (const Interest Kind = interestOf(Branch); Kind != Interest::None)
         Ranked.insert({{Kind, Branch.File != SM.getMainFileID()}, &Branch});
     std::vector<Switches> Found;
-    for (const HiddenBranch *Branch : make_second_range(Ranked))
-      if (Switches Flags = switchesFor(Branch->Path, Roles, PP);
-          !Flags.empty() && !is_contained(Found, Flags))
-        Found.push_back(std::move(Flags));
+    for (const HiddenBranch *Branch : make_second_range(Ranked)) {
+      Switches Flags = switchesFor(Branch->Path, Roles, Targets, PP);
+      if (Flags.empty() || is_contained(Found, Flags))
+        continue;
+      // One architecture serves as many branches as it can.
+      if (!definesMacro(Flags.back())) {
+        const Architecture Taken = *architecturesIn(Flags.back()).begin();
+        erase(Targets, Taken);
+        Targets.insert(Targets.begin(), Taken);
+      }
+      Found.push_back(std::move(Flags));
+    }
     return Found;
   }
 
@@ -131,12 +143,30 @@ private:
     for (const Token &Each : Body)
       Roles.Expanded.insert(wordOf(Each));
     Definitions.emplace_back(Macro, Body.vec());
+    if (Kind == "define")
+      noteArchitecture(Macro, Body, ArrayRef(Open).drop_front());
+  }
+
+  void noteArchitecture(StringRef Macro, ArrayRef<Token> Body,
+                        ArrayRef<Group> Open) {
+    std::vector<BranchTest> Path;
+    for (const Group &Each : Open) {
+      if (Path.size() + Each.Earlier.size() >= MaxConditions)
+        return;
+      append_range(Path, Each.Earlier);
+      if (wordOf(Each.Directive.front()) != "else")
+        Path.back().Wanted = true;
+    }
+    if (any_of(Path, [](const BranchTest &Test) {
+          return any_of(Test.Directive, [](const Token &Each) {
+            return describesArchitecture(wordOf(Each));
+          });
+        }))
+      Roles.ByArchitecture[Macro].push_back({std::move(Path), Body});
   }
 
   void enterBranch(ArrayRef<Token> Directive, SourceLocation First, Group &In,
                    const HiddenBranch *Outer) {
-    // A file of deeply nested or endless branches would take quadratic time.
-    constexpr size_t MaxConditions = 32;
     const auto [File, Offset] = SM.getDecomposedLoc(First);
     const unsigned Begin = SM.getFileOffset(Directive.front().getLocation());
     const bool IsElse = wordOf(Directive.front()) == "else";
@@ -257,10 +287,18 @@ private:
 } // namespace
 
 std::vector<Switches> switchesForHiddenCode(const SkippedRanges &Skipped,
-                                            ASTContext &AST, Preprocessor &PP) {
+                                            bool IsTargetFree, ASTContext &AST,
+                                            Preprocessor &PP) {
   if (all_of(Skipped, [](const auto &File) { return File.second.empty(); }))
     return {};
-  return Survey(Skipped, AST).switches(PP);
+  // The common ones first. Each new one has all of its own features.
+  constexpr auto All = Architecture::Specific;
+  std::vector<Architecture> Targets;
+  if (IsTargetFree)
+    Targets = {{80},       {75}, {90, All}, {100, All}, {120, All},
+               {86},       {89}, {100},     {103, All}, {110, All},
+               {121, All}, {87}, {70}};
+  return Survey(Skipped, AST).switches(std::move(Targets), PP);
 }
 
 } // namespace warptidy

@@ -15,7 +15,9 @@ using SkippedRanges =
 
 /// The settings that would turn on a kernel, or device code that synchronises
 /// or writes to memory. Kernels come first, and the main file before headers.
+/// They name an architecture only if \p IsTargetFree.
 std::vector<Switches> switchesForHiddenCode(const SkippedRanges &Skipped,
+                                            bool IsTargetFree,
                                             clang::ASTContext &AST,
                                             clang::Preprocessor &PP);
 

@@ -3,6 +3,7 @@
 #include "cuda/SourceScan.h"
 #include "frontend/Invocation.h"
 #include "frontend/OtherFiles.h"
+#include "pipeline/unit/OtherTargets.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
@@ -61,7 +62,7 @@ void Recorder::enter(FileID File) {
   const StringRef Text = SM->getBufferData(File);
   Entered.try_emplace(File);
   if (Result.Files.try_emplace(Path, xxh3_64bits(Text)).second)
-    Result.TestsArchitecture |= Text.contains("__CUDA_ARCH__");
+    Result.TestsArchitecture |= Text.contains("__CUDA_ARCH_");
 }
 
 void Recorder::HandleDiagnostic(DiagnosticsEngine::Level Level,
@@ -168,12 +169,15 @@ void Recorder::addLostKernels() {
     }
   }
   // Some hidden kernels are alternatives; all of them is a missing flag.
-  if (Result.Kernels.empty())
+  Result.AreKernelsHidden = Result.Kernels.empty() && !Hidden.empty();
+  if (Result.AreKernelsHidden)
     Result.Kernels = std::move(Hidden);
 }
 
-void Recorder::addSwitches(ASTContext &AST, Preprocessor &PP) {
-  Result.Untried = switchesForHiddenCode(Entered, AST, PP);
+void Recorder::addSwitches(const Architectures &Targets, ASTContext &AST,
+                           Preprocessor &PP) {
+  Result.Untried = switchesForHiddenCode(Entered, Targets.empty(), AST, PP);
+  Result.OtherTargets = targetsThatDiffer(Targets, Entered, AST, PP);
 }
 
 void Recorder::addStrayErrors(ASTContext &AST) {

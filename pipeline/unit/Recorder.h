@@ -22,8 +22,10 @@ public:
   /// Lists, as a skipped kernel with no name, the first error of each file that
   /// may hide device code.
   void addStrayErrors(clang::ASTContext &AST);
-  /// Notes the flags that would turn on hidden kernel code.
-  void addSwitches(clang::ASTContext &AST, clang::Preprocessor &PP);
+  /// Notes the flags that would turn on hidden kernel code, and those of
+  /// \p Targets that get other code.
+  void addSwitches(const Architectures &Targets, clang::ASTContext &AST,
+                   clang::Preprocessor &PP);
   UnitResult take() { return std::move(Result); }
 
   const UnitFacts &facts() override { return Facts; }

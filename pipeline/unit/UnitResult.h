@@ -26,11 +26,16 @@ struct UnitResult {
   std::vector<PlacedMessage> Functions;
   /// What would turn on hidden kernel code, the most promising first.
   std::vector<Switches> Untried;
+  /// The architectures of the build that need a parse of their own.
+  std::vector<std::string> OtherTargets;
+  /// The parse saw no kernel, and Kernels are those under a false `#if`.
+  bool AreKernelsHidden = false;
 
   static auto fields(auto &Self) {
     return std::tie(Self.Failure, Self.Needs, Self.Findings, Self.Kernels,
                     Self.Errors, Self.Files, Self.Launches, Self.WantedLaunches,
-                    Self.TestsArchitecture, Self.Functions, Self.Untried);
+                    Self.TestsArchitecture, Self.Functions, Self.Untried,
+                    Self.OtherTargets, Self.AreKernelsHidden);
   }
 };
 

@@ -17,6 +17,14 @@ static std::vector<std::string> valuesOf(ArrayRef<StringRef> Options,
   return Values;
 }
 
+bool choosesHipForNvidia(StringRef Macro) {
+  return Macro.starts_with("__HIP_PLATFORM_NV");
+}
+
+bool BuildCommand::isHipForNvidia() const {
+  return any_of(valuesOf({"-D"}, ParseFlags), choosesHipForNvidia);
+}
+
 std::vector<std::string> includeFoldersIn(ArrayRef<std::string> Flags) {
   return valuesOf({"-I", "-isystem", "-iquote"}, Flags);
 }

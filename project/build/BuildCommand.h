@@ -3,6 +3,7 @@
 #ifndef WARPTIDY_PROJECT_BUILD_BUILDCOMMAND_H
 #define WARPTIDY_PROJECT_BUILD_BUILDCOMMAND_H
 
+#include "project/build/Architecture.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <string>
 #include <vector>
@@ -17,9 +18,17 @@ struct BuildCommand {
   /// The flags that change how the file parses, as Clang spells them, with
   /// absolute paths. None of them loads or runs anything.
   std::vector<std::string> ParseFlags;
-  /// The newest architecture that the command targets, 90 for sm_90; or 0.
-  unsigned Architecture = 0;
+  /// Those that `__CUDA_ARCH__` follows. A parse is for the first.
+  Architectures Targets = {};
+  /// What shows that the file is HIP for AMD's GPUs alone; or empty.
+  std::string WhyHipOnly = {};
+
+  /// It is HIP, and its flags make that a layer over CUDA.
+  bool isHipForNvidia() const;
 };
+
+/// `__HIP_PLATFORM_NVIDIA__` and its older name.
+bool choosesHipForNvidia(llvm::StringRef Macro);
 
 /// The folders that \p Flags tell the compiler to search.
 std::vector<std::string> includeFoldersIn(llvm::ArrayRef<std::string> Flags);

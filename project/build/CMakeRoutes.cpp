@@ -52,12 +52,21 @@ private:
   void readList(StringRef Command, ArrayRef<std::string> Words);
   void addRoutes(ArrayRef<std::string> Files, unsigned Line, bool AsCuda);
 
+  void noteScope(const Invocation &Call);
+  void addCudaRoutes(std::vector<HostRoute> &Finished);
+
   StringRef Path, Directory;
   StringMap<std::vector<std::string>> Variables;
   std::vector<std::string> IncludeFlags;
   std::vector<HostRoute> Routes;
   /// The line that makes nvcc the C or C++ compiler.
   unsigned CompilerLine = 0;
+  /// The sources of targets, each with its line.
+  std::vector<std::pair<std::string, unsigned>> Sources;
+  bool IsProject = false, LinksOpenMP = false;
+  /// Another file, or a command that is not followed, may give nvcc any flag.
+  bool MaySetFlags = false;
+  bool MaySetLevel = false;
   Budget Work;
 };
 
@@ -157,6 +166,53 @@ void CMakeReader::addRoutes(ArrayRef<std::string> Files, unsigned Line,
   }
 }
 
+void CMakeReader::noteScope(const Invocation &Call) {
+  const auto Mentions = [&](StringRef Text) {
+    return any_of(Call.Words,
+                  [&](StringRef Word) { return Word.contains(Text); });
+  };
+  IsProject |= Call.Name == "project";
+  LinksOpenMP |= Mentions("OpenMP::OpenMP_CXX") || Mentions("OpenMP_CXX_FLAGS");
+  MaySetLevel |= Mentions("CMAKE_BUILD_TYPE") || Mentions("_FLAGS_REL");
+  MaySetFlags |= Call.Name == "include" ||
+                 Call.Name.ends_with("compile_options") ||
+                 Call.Name == "add_definitions" ||
+                 Mentions("COMPILE_OPTIONS") || Mentions("COMPILE_FLAGS") ||
+                 Mentions("OpenMP_CUDA") || Mentions("CMAKE_CUDA_FLAGS_");
+}
+
+/// Only where this file shows all that nvcc gets.
+void CMakeReader::addCudaRoutes(std::vector<HostRoute> &Finished) {
+  std::vector<std::string> Words = valuesOf("CMAKE_CUDA_FLAGS");
+  erase(Words, "${CMAKE_CUDA_FLAGS}");
+  if (!IsProject || MaySetFlags ||
+      any_of(Words, [](StringRef Word) { return Word.contains('$'); }))
+    return;
+  Words.insert(Words.begin(), "nvcc");
+  append_range(Words, copyOf(IncludeFlags));
+  HostRoute Route;
+  if (errorToBool(readCompilation(Words, Directory).moveInto(Route.Command)))
+    return;
+  Words = valuesOf("CMAKE_CXX_FLAGS");
+  if (LinksOpenMP)
+    Words.emplace_back("-fopenmp");
+  // A build type gives both compilers a level.
+  if (MaySetLevel)
+    erase_if(Words, [](StringRef Flag) { return Flag.starts_with("-O"); });
+  Route.WantedFlags = hostCodeFlags(Words);
+  // The user may choose one too, so no -O is missed that C++ files lack.
+  Route.Command.IsDebug = true;
+  Route.HasPeer =
+      LinksOpenMP || any_of(make_first_range(Sources), isHostSource);
+  for (const auto &[File, Line] : Sources)
+    if (kindOf(File) == FileKind::Cuda &&
+        Work.spend(IncludeFlags.size() * sizeof(std::string))) {
+      Route.Source = File;
+      Route.Place = {Path.str(), Line, 1, ""};
+      Finished.push_back(Route);
+    }
+}
+
 void CMakeReader::read(const Invocation &Call) {
   static const Regex AsCuda(
       " (LANGUAGE CUDA|CUDA_SOURCE_PROPERTY_FORMAT OBJ)( |$)");
@@ -165,8 +221,14 @@ void CMakeReader::read(const Invocation &Call) {
   if (Call.Name.ends_with("include_directories"))
     for (const std::string &Folder : Words)
       IncludeFlags.push_back("-I" + absolutePath(Folder, Directory));
+  noteScope(Call);
   if (Words.size() < 2)
     return;
+  if (is_contained({"add_executable", "add_library", "target_sources"},
+                   Call.Name))
+    for (const std::string &File : make_filter_range(Words, isSourceFile))
+      if (Work.spend(sizeof(HostRoute)))
+        Sources.emplace_back(absolutePath(File, Directory), Call.Line);
   readList(Call.Name, Words);
   if (Call.Name == "set" && HostCompiler.match(Words[0]) &&
       (isNvcc(Words[1]) || Words[1] == "${CMAKE_CUDA_COMPILER}"))
@@ -204,6 +266,7 @@ std::vector<HostRoute> CMakeReader::finish() {
     Route.WantedFlags = hostCodeFlags(Own);
     Finished.push_back(std::move(Route));
   }
+  addCudaRoutes(Finished);
   return Finished;
 }
 

@@ -78,7 +78,7 @@ parseLog(StringRef Text, StringRef Name, StringRef Folder) {
   static const Regex Move(
       "^[^ ]+: (Entering|Leaving) directory [`'\"](.*)['\"]$");
   std::vector<Compilation> Result;
-  std::vector<std::string> Folders{Folder.str()};
+  std::vector<std::string> Folders{Folder.str()}, Exported;
   std::string Line;
   unsigned Number = 0, First = 0;
   for (const StringRef Logged : split(Text, '\n')) {
@@ -99,7 +99,7 @@ parseLog(StringRef Text, StringRef Name, StringRef Folder) {
         Folders.pop_back();
       continue;
     }
-    auto Found = readShellLine(Whole, Folders.back());
+    auto Found = readShellLine(Whole, Folders.back(), Exported);
     if (!Found)
       return within(Name + ":" + Twine(First), Found.takeError());
     for (Compilation &Next : *Found) {

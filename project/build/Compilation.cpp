@@ -9,6 +9,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -22,9 +23,23 @@ bool isNvcc(StringRef Program) {
 }
 
 static bool isCompiler(StringRef Program) {
-  static const Regex Host("(^|-)(g?cc|[gc]\\+\\+|(clang|nvc|mpic)(\\+\\+)?|"
-                          "icp?[cx]|mpic(c|xx))(-[0-9.]+)?$");
-  return isNvcc(Program) || Host.match(sys::path::filename(Program));
+  static const Regex Other(
+      "(^|-)(g?cc|[gc]\\+\\+|((amd)?clang|nvc|pgc|mpic)(\\+\\+)?|"
+      "icp?[cx]|mpic(c|xx)|hipcc|nvcc_wrapper|kokkos_launch_compiler)(-[0-9.]+)"
+      "?$");
+  return isNvcc(Program) || Other.match(sys::path::filename(Program));
+}
+
+/// Kokkos's script gives C++ to nvcc as CUDA, and the flags that nvcc does not
+/// know to the host compiler. It often hides behind `mpicxx` or a launcher, and
+/// then only nvcc's flags show it.
+static bool wrapsNvcc(StringRef Program, ArrayRef<std::string> Flags) {
+  static const Regex NvccOnly(
+      "^--?(gencode|generate-code|(arch|gpu-architecture)=(sm|compute)_|(expt-)"
+      "?extended-lambda)");
+  return !is_contained(Flags, "--host-only") &&
+         (sys::path::filename(Program) == "nvcc_wrapper" ||
+          any_of(Flags, [](StringRef Flag) { return NvccOnly.match(Flag); }));
 }
 
 std::vector<std::string> hostCodeFlags(ArrayRef<std::string> Flags) {
@@ -80,11 +95,12 @@ static void addFlag(const opt::Arg &Flag, Compilation &Result) {
     break;
   case OPT_x:
     Shared.IsCuda = Value == "cuda" || Value == "cu";
+    if (Value == "hip")
+      Shared.WhyHipOnly = "its command has '-x hip'";
     break;
   case OPT_offload_arch_EQ:
     for (const StringRef Name : Flag.getValues())
-      Shared.Architecture =
-          std::max(Shared.Architecture, newestArchitecture(Name));
+      Shared.Targets.merge(architecturesIn(Name));
     break;
   default:
     Result.IsDebug |= Option.matches(OPT_g_Group);
@@ -186,14 +202,38 @@ static Error addNvccFlags(ArrayRef<std::string> Flags, bool Strict,
   for (const NvccCommand::Option &Option : Command->Options)
     append_range(Words, inClangTerms(Option));
   append_range(Words, Command->Rest);
-  Result.Shared.Architecture = Command->architecture();
+  Result.Shared.Targets = Command->targets();
   return addHostFlags(Words, Strict, Result);
+}
+
+/// What only the compilers of NVIDIA's HPC SDK take.
+static void addHpcFlags(ArrayRef<std::string> Flags, BuildCommand &Command) {
+  for (StringRef Flag : Flags) {
+    Command.IsCuda |= Flag == "-cuda" || Flag.starts_with("-Mcuda");
+    if (Flag.consume_front("-gpu=") || Flag.consume_front("-Mcuda="))
+      Command.Targets.merge(architecturesIn(Flag));
+    else if (Flag.consume_front("--") && Flag.starts_with("c++") &&
+             standardNamed(Flag))
+      Command.ParseFlags.push_back("-std=" + Flag.str());
+  }
+}
+
+/// The words of the last of \p Assignments to \p Name. With none, the build
+/// runs in warptidy's own environment.
+static std::vector<std::string>
+wordsOfVariable(StringRef Name, ArrayRef<std::string> Assignments) {
+  std::string Value = sys::Process::GetEnv(Name).value_or("");
+  for (StringRef Word : Assignments)
+    if (Word.consume_front(Name) && Word.consume_front("="))
+      Value = Word;
+  return shellWords(Value);
 }
 
 BuildCommand Compilation::commandFor(StringRef Source) const {
   BuildCommand Command = Shared;
   Command.File = Source;
-  Command.IsCuda |= kindOf(Source) == FileKind::Cuda;
+  Command.IsCuda |= kindOf(Source) == FileKind::Cuda ||
+                    (IsCxxCuda && kindOf(Source) == FileKind::Cxx);
   Command.ParseFlags = flagsForLanguage(
       Shared.ParseFlags, !Command.IsCuda && kindOf(Source) == FileKind::C);
   return Command;
@@ -201,27 +241,54 @@ BuildCommand Compilation::commandFor(StringRef Source) const {
 
 Expected<Compilation> readCompilation(ArrayRef<std::string> Words,
                                       StringRef Directory) {
-  Words = skipLaunchers(Words);
-  if (Words.empty())
+  ArrayRef<std::string> Own = skipLaunchers(Words);
+  const ArrayRef<std::string> Launchers = Words.drop_back(Own.size());
+  if (Own.empty())
     return createStringError("the command names no compiler");
+  const StringRef Program = Own.consume_front();
   Compilation Result;
-  Result.Shared.Directory = absolutePath(Directory);
-  Result.ByNvcc = isNvcc(Words.consume_front());
-  Result.IsPartial = is_contained(Words, UnknownText);
-  if (Error Failure = (Result.ByNvcc ? addNvccFlags : addHostFlags)(
-          Words, /*Strict=*/false, Result))
+  BuildCommand &Shared = Result.Shared;
+  Shared.Directory = absolutePath(Directory);
+  Result.ByNvcc = isNvcc(Program);
+  Result.IsCxxCuda = !Result.ByNvcc && wrapsNvcc(Program, Own);
+  const bool RunsNvcc = Result.ByNvcc || Result.IsCxxCuda;
+  std::vector<std::string> Flags = Own;
+  if (RunsNvcc) {
+    Flags = wordsOfVariable(FlagsBefore, Launchers);
+    append_range(Flags, Own);
+    append_range(Flags, wordsOfVariable(FlagsAfter, Launchers));
+  }
+  Result.IsPartial = is_contained(Flags, UnknownText);
+  if (Error Failure = (RunsNvcc ? addNvccFlags : addHostFlags)(
+          Flags, /*Strict=*/false, Result))
     return Failure;
+
+  const StringRef Name = sys::path::filename(Program);
+  if (Name == "nvc++" || Name == "pgc++")
+    addHpcFlags(Flags, Shared);
+  if (Name == "hipcc" && (RunsNvcc || Shared.isHipForNvidia())) {
+    Result.IsCxxCuda = true;
+    Shared.ParseFlags.emplace_back("-D__HIP_PLATFORM_NVIDIA__");
+  } else if (Name == "hipcc") {
+    Shared.WhyHipOnly = "hipcc compiles it";
+  }
   return Result;
 }
 
-Expected<std::vector<Compilation>> readShellLine(StringRef Line,
-                                                 std::string Directory) {
+Expected<std::vector<Compilation>>
+readShellLine(StringRef Line, std::string Directory,
+              std::vector<std::string> &Exported) {
   std::vector<Compilation> Found;
   for (const SimpleCommand &Command :
        simpleCommands(Line, std::move(Directory))) {
-    const ArrayRef<std::string> Words = Command.Words;
+    const ArrayRef<std::string> Words = skipLaunchers(Command.Words);
     if (Words.size() < 2)
       continue;
+    if (Words[0] == "export")
+      copy_if(Words, std::back_inserter(Exported), [](StringRef Word) {
+        return is_contained({FlagsBefore, FlagsAfter}, Word.split('=').first) &&
+               Word.contains('=');
+      });
     const bool OnlyPreprocesses = any_of(Words, [](StringRef Word) {
       return is_contained({"-E", "-M", "-MM"}, Word);
     });
@@ -229,7 +296,9 @@ Expected<std::vector<Compilation>> readShellLine(StringRef Line,
     const bool IsMessage = Words.size() > 2 && Words[2] == ":";
     if (!isCompiler(Words[0]) || OnlyPreprocesses || IsMessage)
       continue;
-    Expected<Compilation> Next = readCompilation(Words, Command.Directory);
+    std::vector<std::string> Whole = Exported;
+    append_range(Whole, Command.Words);
+    Expected<Compilation> Next = readCompilation(Whole, Command.Directory);
     if (!Next)
       return Next.takeError();
     if (!Next->Sources.empty())

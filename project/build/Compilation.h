@@ -17,6 +17,8 @@ struct Compilation {
   /// Absolute.
   std::vector<std::string> Sources;
   bool ByNvcc = false;
+  /// By a wrapper of nvcc, which keeps the host compiler's flags.
+  bool IsCxxCuda = false;
   /// What the host compiler receives of the flags that shape its code and its
   /// warnings.
   std::vector<std::string> HostFlags;
@@ -31,13 +33,20 @@ struct Compilation {
   BuildCommand commandFor(llvm::StringRef Source) const;
 };
 
-/// \p Words start with the compiler, or with a launcher such as ccache.
+/// \p Words start with the compiler, with a launcher such as ccache, or with
+/// assignments to variables of its environment.
 llvm::Expected<Compilation> readCompilation(llvm::ArrayRef<std::string> Words,
                                             llvm::StringRef Directory);
 
 /// The compilations among the commands of one line of shell, which may `cd`.
-llvm::Expected<std::vector<Compilation>> readShellLine(llvm::StringRef Line,
-                                                       std::string Directory);
+/// \p Exported holds assignments to the environment, and gains the line's own.
+llvm::Expected<std::vector<Compilation>>
+readShellLine(llvm::StringRef Line, std::string Directory,
+              std::vector<std::string> &Exported);
+
+/// The variables from which nvcc takes flags before and after its arguments.
+constexpr llvm::StringLiteral FlagsBefore = "NVCC_PREPEND_FLAGS",
+                              FlagsAfter = "NVCC_APPEND_FLAGS";
 
 bool isNvcc(llvm::StringRef Program);
 

@@ -45,12 +45,18 @@ void RouteFinder::run(const Makefile::Rule &Rule, StringRef Target,
     Make.Variables[All].Value = join(Needs, " ");
 
   for (const Makefile::Line &Line : Rule.Recipe) {
+    // Only nvcc reads them, so a Makefile that sets them exports them.
+    std::vector<std::string> Exported;
+    for (const StringRef Name : {FlagsBefore, FlagsAfter})
+      if (Make.Variables.contains(Name))
+        Exported.push_back(Name.str() + "=" +
+                           Make.expand(Make.Variables[Name].Value));
     const std::string Text = Make.expand(Line.Text);
     // An unknown prefix is a variable such as $(QUIET).
     const StringRef Command =
         StringRef(Text).split(" #").first.ltrim(" \t@-+\x01");
     for (Compilation &Next :
-         expectedToOptional(readShellLine(Command, Make.Directory))
+         expectedToOptional(readShellLine(Command, Make.Directory, Exported))
              .value_or(std::vector<Compilation>())) {
       Next.Origin = Line.Place;
       Next.Origin->Message = Line.Text;
@@ -81,9 +87,8 @@ void RouteFinder::addBuiltInRules() {
     const std::string Flags = Source == "%.c" ? "CFLAGS" : "CXXFLAGS";
     // Such a rule has no line of its own, so it is where its compiler is set.
     const auto &Assignments = Make.Variables[Compiler].Assignments;
-    if (Assignments.empty())
-      continue;
-    const BuildNote Place = Assignments.front().Place;
+    const BuildNote Place =
+        Assignments.empty() ? BuildNote() : Assignments.front().Place;
     Make.Rules.push_back(
         {{"%.o"},
          {Source.str()},

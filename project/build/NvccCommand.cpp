@@ -188,20 +188,20 @@ std::vector<std::string> NvccCommand::hostFlags() const {
   return Flags;
 }
 
-unsigned NvccCommand::architecture() const {
-  unsigned Newest = 0;
+Architectures NvccCommand::targets() const {
+  Architectures Targets = architecturesIn(last("arch").value_or(""));
   for (const Option &Given : Options)
-    if (is_contained({"arch", "code", "gencode", "gpu-name"}, Given.Name))
-      Newest = std::max(Newest, newestArchitecture(Given.Value));
-  return Newest;
-}
-
-unsigned newestArchitecture(StringRef Text) {
-  unsigned Newest = 0;
-  for (StringRef Part : drop_begin(split(Text, '_')))
-    if (unsigned Number = 0; !Part.consumeInteger(10, Number))
-      Newest = std::max(Newest, Number);
-  return Newest;
+    if (Given.Name == "gencode") {
+      const StringRef Value = Given.Value;
+      Targets.merge(
+          architecturesIn(Value.substr(Value.find("arch=")).split(',').first));
+    }
+  // Old toolkits took a real architecture alone.
+  if (Targets.empty())
+    for (const Option &Given : Options)
+      if (Given.Name == "code" || Given.Name == "gpu-name")
+        Targets.merge(architecturesIn(Given.Value));
+  return Targets;
 }
 
 } // namespace warptidy

@@ -4,6 +4,7 @@
 #ifndef WARPTIDY_PROJECT_BUILD_NVCCCOMMAND_H
 #define WARPTIDY_PROJECT_BUILD_NVCCCOMMAND_H
 
+#include "project/build/Architecture.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -35,12 +36,9 @@ struct NvccCommand {
   std::optional<llvm::StringRef> last(llvm::StringRef Name) const;
   /// The words of -Xcompiler.
   std::vector<std::string> hostFlags() const;
-  /// The newest one targeted, 90 for sm_90; or 0.
-  unsigned architecture() const;
+  /// The virtual ones, which the device code is compiled for.
+  Architectures targets() const;
 };
-
-/// The newest of those that \p Text names as sm_N, compute_N or lto_N; or 0.
-unsigned newestArchitecture(llvm::StringRef Text);
 
 } // namespace warptidy
 

@@ -36,7 +36,7 @@ std::vector<SimpleCommand> simpleCommands(StringRef Line,
     const ArrayRef<std::string> Own = skipLaunchers(Words);
     if (Own.size() > 1 && Own[0] == "cd")
       Folders.back() = absolutePath(Own[1], Folders.back());
-    Commands.push_back({Own, Folders.back()});
+    Commands.push_back({Words, Folders.back()});
     Words.clear();
   };
   for (StringRef Word : shellWords(Line)) {

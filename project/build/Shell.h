@@ -18,6 +18,7 @@ std::vector<std::string> shellWords(llvm::StringRef Command);
 llvm::ArrayRef<std::string> skipLaunchers(llvm::ArrayRef<std::string> Words);
 
 struct SimpleCommand {
+  /// With its launchers.
   std::vector<std::string> Words;
   std::string Directory;
 };

@@ -48,7 +48,10 @@ __global__ void quiet(int *Out) {
   if (threadIdx.x == 0)
     One.Value = Out[128];
   __syncthreads();
-  Out[threadIdx.x] = One.Value;
+  int Sum;
+  // The operands have no comma between them.
+  asm("add.s32 %0, %1, %2;" : "=r"(Sum) : "r"(One.Value) "r"(1));
+  Out[threadIdx.x] = Sum;
 }
 
 cudaError_t start(int *Out) {

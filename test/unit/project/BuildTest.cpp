@@ -14,6 +14,13 @@ using testing::IsEmpty;
 
 namespace {
 
+std::string targetsOf(const BuildCommand &Command) {
+  std::vector<std::string> Names;
+  for (const Architecture &Target : Command.Targets)
+    Names.push_back(Target.str().substr(3));
+  return Names.empty() ? "0" : llvm::join(Names, ",");
+}
+
 /// A project in a temporary folder, which results spell as "@".
 class Project : public testing::Test {
 protected:
@@ -52,10 +59,9 @@ protected:
       return {shorten(toString(Read.takeError()))};
     std::vector<std::string> Lines;
     for (const BuildCommand &Command : Read->Commands)
-      Lines.push_back(shorten(Command.File +
-                              (Command.IsCuda ? " cuda " : " host ") +
-                              std::to_string(Command.Architecture) + " " +
-                              llvm::join(Command.ParseFlags, " ")));
+      Lines.push_back(shorten(
+          Command.File + (Command.IsCuda ? " cuda " : " host ") +
+          targetsOf(Command) + " " + llvm::join(Command.ParseFlags, " ")));
     return Lines;
   }
 
@@ -77,9 +83,9 @@ protected:
 
 static std::string translated(const std::vector<std::string> &Flags) {
   llvm::Expected<BuildCommand> Command = translateFlags(Flags, "/tree");
-  return Command ? std::to_string(Command->Architecture) + " " +
-                       llvm::join(Command->ParseFlags, " ")
-                 : toString(Command.takeError());
+  return Command
+             ? targetsOf(*Command) + " " + llvm::join(Command->ParseFlags, " ")
+             : toString(Command.takeError());
 }
 
 TEST(NvccCommand, TakesTheLineApart) {
@@ -94,7 +100,7 @@ TEST(NvccCommand, TakesTheLineApart) {
   EXPECT_EQ(Command.last("v"), std::nullopt);
   EXPECT_THAT(Command.hostFlags(), ElementsAre("-Wall", "-O1", "-g"));
   EXPECT_THAT(Command.Rest, ElementsAre("a.cu", "-march=native"));
-  EXPECT_EQ(Command.architecture(), 90U);
+  EXPECT_EQ(Command.targets(), architecturesIn("sm_90a"));
 }
 
 TEST(TranslateFlags, ReadsBothDialects) {
@@ -298,6 +304,100 @@ TEST_F(Project, FollowsTheRulesOfAMakefile) {
   EXPECT_THAT(faults(),
               ElementsAre(HasSubstr(
                   "@/Makefile:2 medium host-only 'host.cpp' is listed among")));
+}
+
+TEST_F(Project, TakesTheVirtualArchitectures) {
+  log("nvcc -arch=compute_75 -code=sm_90 k.cu\n"
+      "nvcc -gencode code=sm_86,arch=compute_80 -gencode "
+      "arch=compute_100f,code=sm_100 -arch=sm_70 -arch=sm_90a k.cu\n"
+      "nvcc -arch=all-major k.cu\nnvcc -arch=native k.cu\n"
+      "clang++ --offload-arch=sm_80,sm_90a k.cu\n");
+  EXPECT_THAT(commands(),
+              ElementsAre("@/k.cu cuda 75 ", "@/k.cu cuda 100f,90a,80 ",
+                          "@/k.cu cuda 120,110,100,90,80,75 ", "@/k.cu cuda 0 ",
+                          "@/k.cu cuda 90a,80 "));
+}
+
+TEST_F(Project, KnowsTheCompilersThatMakeCudaOfCxx) {
+  log("/kokkos/bin/nvcc_wrapper -O2 -march=native -DA host.cpp plain.c\n"
+      "nvcc_wrapper --host-only -c host.cpp\n"
+      "mpicxx -arch=sm_80 -extended-lambda -c host.cpp\n"
+      "nvc++ -cuda -gpu=cc80,cc90,managed --c++17 -c host.cpp\n"
+      "nvc++ -mp -c host.cpp\n");
+  EXPECT_THAT(commands(),
+              ElementsAre("@/host.cpp cuda 0 -DA", "@/plain.c host 0 -DA",
+                          "@/host.cpp host 0 ",
+                          "@/host.cpp cuda 80 -D__CUDACC_EXTENDED_LAMBDA__",
+                          "@/host.cpp cuda 90,80 -std=c++17",
+                          "@/host.cpp host 0 "));
+  EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(Project, TakesFlagsFromTheEnvironmentOfNvcc) {
+  log("env NVCC_APPEND_FLAGS='-DZ -arch=sm_80' NVCC_PREPEND_FLAGS=-DA nvcc -DM "
+      "-arch=sm_90 k.cu\nnvcc k.cu\n"
+      "export NVCC_APPEND_FLAGS=-DE\nccache nvcc k.cu; g++ -c host.cpp\n");
+  EXPECT_THAT(commands(),
+              ElementsAre("@/k.cu cuda 80 -DA -DM -DZ", "@/k.cu cuda 0 ",
+                          "@/k.cu cuda 0 -DE", "@/host.cpp host 0 "));
+}
+
+TEST_F(Project, ReportsACudaFileWithNoDeviceCode) {
+  write("plan.cu", "#include <sys/time.h>\nint plan() { return 1; }\n");
+  write("gemm.cu", "#include <library/gemm.h>\n");
+  log("g++ -O2 -c host.cpp\nnvcc -c plan.cu gemm.cu k.cu\n");
+  EXPECT_THAT(faults(),
+              ElementsAre("@/plan.cu:1 high host-only 'plan.cu' is compiled as "
+                          "CUDA by nvcc with no -O; it loses -O2"));
+  log("nvcc -c plan.cu k.cu\n");
+  EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(Project, ReportsHostCodeBesideKernelsOnlyIfItComputes) {
+  const std::string Loop = "for (int i = 0; i < n; ++i) s += v[i] * v[i];";
+  const auto FaultsWith = [&](const std::string &Code, const char *Flags = "") {
+    write("k.cu", "__global__ void k() {}\n" + Code);
+    log(std::string("g++ -O2 -c host.cpp\nnvcc -c k.cu ") + Flags);
+    return faults();
+  };
+  for (const std::string &Code : {"namespace n { void f() { " + Loop + " } }",
+                                  std::string("void f() { std::sort(a, b); }")})
+    EXPECT_THAT(FaultsWith(Code),
+                ElementsAre("@/k.cu:1 medium the host code of 'k.cu' is "
+                            "compiled by nvcc with no -O; it loses -O2"));
+  for (const char *Flags : {"-O0", "-Xcompiler -O1", "-G"})
+    EXPECT_THAT(FaultsWith("void f() { " + Loop + " }", Flags), IsEmpty());
+  for (const std::string &Code : std::vector<std::string>{
+           "__device__ void f() { " + Loop + " }",
+           "KERNEL void f() { " + Loop + " }",
+           "void f() { run([=] __device__() { " + Loop + " }); }",
+           "void f() { for (int i = 0; i < 3; ++i) s += v[i]; }",
+           "void f() { while (s < n) { k<<<1, 1>>>(); s += 2; } }"})
+    EXPECT_THAT(FaultsWith(Code), IsEmpty()) << Code;
+}
+
+TEST_F(Project, ReportsOpenMPThatOnlyOtherFilesGet) {
+  write("k.cu", "__global__ void k() {}\nvoid f() {\n#pragma omp parallel\n}");
+  const std::string Lost =
+      " high the host code of 'k.cu' is compiled by nvcc; it loses -fopenmp; "
+      "its '#pragma omp' is ignored";
+  const std::string Rules =
+      "CXXFLAGS = -fopenmp\napp: host.o k.o\nk.o: k.cu\n\tnvcc -c $<\n";
+  write("Makefile", Rules);
+  EXPECT_THAT(faults(), ElementsAre("@/Makefile:4" + Lost));
+  write("Makefile", Rules + "export NVCC_APPEND_FLAGS = -Xcompiler -fopenmp\n");
+  EXPECT_THAT(faults(), IsEmpty());
+
+  const std::string Target = "project(p CUDA)\nadd_executable(p k.cu)\n"
+                             "target_link_libraries(p OpenMP::OpenMP_CXX)\n";
+  write("CMakeLists.txt", Target);
+  EXPECT_THAT(faults(), ElementsAre("@/CMakeLists.txt:2" + Lost));
+  for (const char *Cure :
+       {"set(CMAKE_CUDA_FLAGS \"${CMAKE_CUDA_FLAGS} -Xcompiler -fopenmp\")",
+        "target_compile_options(p PRIVATE ${Flags})", "include(Flags)"}) {
+    write("CMakeLists.txt", Target + Cure);
+    EXPECT_THAT(faults(), IsEmpty()) << Cure;
+  }
 }
 
 TEST_F(Project, LeavesASoundMakefile) {
