@@ -10,6 +10,10 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
+bool namesGpu(StringRef Macro) {
+  return Macro.ends_with("CUDA") || Macro.ends_with("GPU");
+}
+
 /// What the branch of an `#if` that is being read asks for.
 struct Branch {
   /// A macro that is enough to get here; or empty.
@@ -139,14 +143,15 @@ private:
   }
 
   void noteCode(StringRef Word) {
-    if (Code)
+    if (Code && all_of(switches(), namesGpu))
       Code->push_back(Word);
     if ((Word.starts_with("__builtin_amdgcn_") || Word == "gcnArchName") &&
         Found.AmdName.empty() && !isConditional())
       Found.AmdName = Word;
     if (!marksDeviceCode(Word) || isForAmd())
       return;
-    const std::vector<std::string> Here = switches();
+    std::vector<std::string> Here = switches();
+    erase_if(Here, std::not_fn(namesGpu));
     if (!std::exchange(Found.HasCudaDeviceCode, true))
       Found.DeviceSwitches = Here;
     erase_if(Found.DeviceSwitches,

@@ -37,7 +37,7 @@ struct SourceScan {
   std::vector<IncludeLine> Includes;
   std::vector<KernelText> Kernels;
   std::vector<std::string> DefinedMacros, TestedMacros;
-  /// The switches of the `#if`s that enclose all of its device code.
+  /// The switches such as `WITH_GPU` that enclose all of its device code.
   std::vector<std::string> DeviceSwitches;
   /// The first name outside any `#if` that only AMD's platform has; or empty.
   std::string AmdName;
@@ -57,7 +57,8 @@ struct SourceScan {
 
 /// \p Text ends in a null byte, as a MemoryBuffer does.
 SourceScan scanTokens(llvm::StringRef Text);
-/// The tokens of such a text, less those of directives.
+/// The tokens of such a text, less directives and the code of optional
+/// features.
 std::vector<llvm::StringRef> codeWords(llvm::StringRef Text);
 
 /// `USE_ROCM`, `__HIPCC__`, `__gfx942__` and the like.

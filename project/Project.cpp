@@ -57,9 +57,7 @@ std::vector<std::string> switchFlags(SourceTree &Tree,
       copy_if(Tree.scan(File).TestedMacros, Add, turnsOnCuda);
   }
   if (Command.IsCuda)
-    copy_if(Tree.scan(Command.File).DeviceSwitches, Add, [](StringRef Macro) {
-      return Macro.ends_with("CUDA") || Macro.ends_with("GPU");
-    });
+    copy(Tree.scan(Command.File).DeviceSwitches, Add);
   for (const std::string &File : Files)
     for (const std::string &Macro : Tree.scan(File).DefinedMacros)
       Switches.erase(Macro);

@@ -369,6 +369,7 @@ TEST_F(Project, ReportsHostCodeBesideKernelsOnlyIfItComputes) {
     EXPECT_THAT(FaultsWith("void f() { " + Loop + " }", Flags), IsEmpty());
   for (const std::string &Code : std::vector<std::string>{
            "__device__ void f() { " + Loop + " }",
+           "#ifdef VERBOSE\nvoid f() { " + Loop + " }\n#endif",
            "KERNEL void f() { " + Loop + " }",
            "void f() { run([=] __device__() { " + Loop + " }); }",
            "void f() { for (int i = 0; i < 3; ++i) s += v[i]; }",
