@@ -49,6 +49,17 @@ std::string installedToolkit() {
   return "";
 }
 
+unsigned versionOf(StringRef Toolkit) {
+  const std::string Text =
+      expectedToOptional(
+          readText(joinPath(Toolkit, "include/cuda_runtime_api.h")))
+          .value_or("");
+  StringRef Value =
+      StringRef(Text).split("#define CUDART_VERSION").second.ltrim();
+  unsigned Number = 0;
+  return Value.consumeInteger(10, Number) ? NewestCuda : cudaVersionOf(Number);
+}
+
 bool configuresLibraries(StringRef Macro) {
   return Macro.starts_with("_") || Macro.starts_with("CUDA_") ||
          Macro.starts_with("NDEBUG") || belongsToLibrary(Macro);
@@ -113,6 +124,9 @@ Expected<CudaHeaders> CudaHeaders::find(StringRef Choice) {
       return createStringError("the toolkit '" + Choice + "' has no " +
                                CompilerHeader + ", which comes with nvcc");
   }
+
+  if (!Headers.Toolkit.empty())
+    Headers.Version = versionOf(Headers.Toolkit);
 
   Expected<std::unique_ptr<MemoryBuffer>> Flags =
       readBuffer(dataPath("headers/flags.txt"));

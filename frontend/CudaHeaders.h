@@ -4,6 +4,7 @@
 #ifndef WARPTIDY_FRONTEND_CUDAHEADERS_H
 #define WARPTIDY_FRONTEND_CUDAHEADERS_H
 
+#include "cuda/Removed.h"
 #include "frontend/Invocation.h"
 #include "frontend/Unit.h"
 #include "project/SourceTree.h"
@@ -15,6 +16,8 @@ public:
   /// \p Choice is a toolkit's folder, "none", or empty to look for a toolkit.
   static llvm::Expected<CudaHeaders> find(llvm::StringRef Choice);
 
+  /// The toolkit's major version; with none, the newest.
+  unsigned version() const { return Version; }
   /// The toolkit's, or that of the bundled headers.
   std::vector<std::string> includeFolders() const;
   LibraryFolders libraryFolders() const;
@@ -31,6 +34,7 @@ private:
 
   /// Empty for the bundled headers.
   std::string Toolkit;
+  unsigned Version = NewestCuda;
   Arguments Leniencies;
 };
 

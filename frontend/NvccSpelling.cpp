@@ -1,4 +1,5 @@
 #include "frontend/NvccSpelling.h"
+#include "cuda/Removed.h"
 #include "cuda/SpecialRegisters.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -134,10 +135,29 @@ static void dropPragmasOfMacros(std::string &Text) {
   }
 }
 
+/// Early nvcc took both qualifiers on a kernel.
+static void ignoreDeviceOnKernels(std::string &Text) {
+  constexpr StringRef Global = "__global__", Device = "__device__";
+  for (size_t At = 0; (At = Text.find(Global, At)) != std::string::npos; ++At) {
+    // Only within a line, since another may be part of a directive.
+    const StringRef Before = StringRef(Text).take_front(At).rtrim(" \t");
+    const StringRef After =
+        StringRef(Text).substr(At + Global.size()).ltrim(" \t");
+    if (Before.ends_with(Device) &&
+        !Before.drop_back(Device.size()).rtrim().ends_with("define"))
+      Text.replace(Before.size() - Device.size(), Device.size(),
+                   IgnoredDeviceQualifier);
+    else if (After.starts_with(Device) && !Before.ends_with("define"))
+      Text.replace(Text.size() - After.size(), Device.size(),
+                   IgnoredDeviceQualifier);
+  }
+}
+
 std::string respellForClang(StringRef Text) {
   std::string Respelt = joinChevrons(Text);
   escapeInlinePtx(Respelt);
   dropPragmasOfMacros(Respelt);
+  ignoreDeviceOnKernels(Respelt);
   return Respelt;
 }
 

@@ -9,8 +9,9 @@
 namespace warptidy {
 
 struct CheckTraits {
-  /// The side of a CUDA file that it must see.
-  enum { Device, Host } Side = Device;
+  /// The side of a CUDA file that it must see. One that sees both counts as a
+  /// host check in every other way.
+  enum { Device, Host, Both } Side = Device;
   /// How `confirm` shows its findings: by the Claim of each, or by making the
   /// call fail.
   enum { ByClaim, FailedCall, NoExperiment } Experiment = ByClaim;
@@ -27,9 +28,10 @@ std::vector<std::string> allChecks();
 /// A name from another release's report gets the defaults.
 CheckTraits traitsOf(llvm::StringRef Check);
 inline bool isHostCheck(llvm::StringRef Check) {
-  return traitsOf(Check).Side == CheckTraits::Host;
+  return traitsOf(Check).Side != CheckTraits::Device;
 }
 inline constexpr llvm::StringLiteral BuildCheck = "cuda-host-code-in-nvcc";
+inline constexpr llvm::StringLiteral RemovedCheck = "cuda-removed-feature";
 
 } // namespace warptidy
 

@@ -1,5 +1,6 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
+#include "pipeline/check/Architectures.h"
 #include "pipeline/fix/Fixer.h"
 #include "pipeline/fix/Output.h"
 #include "report/Baseline.h"
@@ -172,6 +173,8 @@ Expected<ExitStatus> runCheck(const Options &Given) {
   Run Current{Opened->Sources, Workers};
   Current.Part = Given.Part;
   if (Error Failure = addBuildFaults(Current, Opened->BuildFaults))
+    return Failure;
+  if (Error Failure = addBuildFiles(Current, Opened->BuildFiles))
     return Failure;
   // Finding the units reads what they include.
   if (!Given.Output.empty() || Given.UpdateBaseline)

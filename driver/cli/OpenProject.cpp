@@ -20,7 +20,7 @@ Expected<OpenedProject> openProject(const Options &Given) {
   Project Sources(Given.Paths, Built->Commands, std::move(*Extra),
                   Headers->libraryFolders(), {Given.Excluded, Given.Paths});
   return OpenedProject{std::move(*Headers), std::move(Sources),
-                       std::move(Built->Faults)};
+                       std::move(Built->Faults), std::move(Built->Files)};
 }
 
 } // namespace warptidy

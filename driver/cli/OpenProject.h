@@ -14,6 +14,7 @@ struct OpenedProject {
   CudaHeaders Headers;
   Project Sources;
   std::vector<BuildFault> BuildFaults;
+  std::vector<std::string> BuildFiles;
 };
 
 llvm::Expected<OpenedProject> openProject(const Options &Given);

@@ -23,6 +23,7 @@ public:
   llvm::Expected<std::vector<UnitResult>> analyse(llvm::ArrayRef<Unit> Units,
                                                   const FileTexts &Texts);
   llvm::Expected<const Settings &> settingsFor(llvm::StringRef Path);
+  unsigned toolkitVersion() const { return Headers.version(); }
   bool isBlockGiven() const { return Block.has_value(); }
 
 private:

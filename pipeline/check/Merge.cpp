@@ -1,4 +1,5 @@
 #include "checkers/common/Checks.h"
+#include "pipeline/check/Architectures.h"
 #include "pipeline/check/Run.h"
 #include "pipeline/check/Targets.h"
 #include "pipeline/check/Variants.h"
@@ -39,6 +40,8 @@ public:
                 "' in .clang-tidy leaves its kernels out of the report"});
     for (const ReportedFinding &Found : Current.BuildFindings)
       add(Found);
+    for (ReportedFinding &Found : oldArchitecturesIn(Current))
+      add(std::move(Found));
     for (const auto &[Folder, Why] : Current.Sources.barrenFolders())
       Whole.add(ReportedFile{Folder, Coverage::Skipped, Why});
 
@@ -74,7 +77,8 @@ private:
       if (Source.Command.isHipForNvidia())
         Found.Fix.withdraw(
             "the code is HIP, and must still build for AMD's GPUs");
-      if (!(HasWrongHostCode && isHostCheck(Found.Check)) &&
+      if (!(HasWrongHostCode &&
+            traitsOf(Found.Check).Side == CheckTraits::Host) &&
           (IsShown(Found.At) || any_of(Found.Notes, [&](const auto &Detail) {
              return IsShown(Detail.At);
            })))

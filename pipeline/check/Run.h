@@ -23,6 +23,8 @@ struct Run {
   std::vector<BuildCommand> HipOnly = {};
   /// What the build files show, with no parse.
   std::vector<ReportedFinding> BuildFindings = {};
+  /// Those that may name architectures, each with its target CUDA version.
+  std::map<std::string, unsigned> BuildFiles = {};
   /// The results hold for these texts.
   FileTexts Texts = {};
   Shard Part = {};

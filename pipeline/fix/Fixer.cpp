@@ -139,7 +139,10 @@ private:
     }
 
     const std::vector<size_t> Affected = unitsAffectedBy(Batch);
-    if (Affected.empty())
+    // The findings in a build file are read anew from its text.
+    if (Affected.empty() && !all_of(Batch, [&](const Candidate &Next) {
+          return Current.BuildFiles.contains(Next.front()->At.File);
+        }))
       return "no file of the run includes what it changes";
     std::vector<Unit> Units;
     Units.reserve(Affected.size());

@@ -2,6 +2,7 @@
 #include "checkers/common/Checks.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
+#include "cuda/Removed.h"
 #include "project/SourceTree.h"
 #include "support/Files.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -127,6 +128,18 @@ Expected<const Settings &> Configuration::forFolder(StringRef Folder) {
       !to_integer(Budget->second.Value, Found.MaxVariants, 10))
     return createStringError("option 'CudaMaxVariants': '" +
                              Budget->second.Value + "' is not a count");
+  for (const std::string &Key :
+       {TargetVersionOption.str(),
+        (RemovedCheck + "." + TargetVersionOption).str()})
+    if (const auto Version = Options->CheckOptions.find(Key);
+        Version != Options->CheckOptions.end() &&
+        !Version->second.Value.empty()) {
+      Found.TargetVersion = parseCudaVersion(Version->second.Value);
+      if (!Found.TargetVersion)
+        return createStringError(
+            formatv("option '{0}': '{1}' is not a CUDA version from {2} to {3}",
+                    Key, Version->second.Value, OldestCuda, NewestCuda));
+    }
   for (const std::string &Check : allChecks())
     if (Enabled.contains(Check))
       Found.Checks.insert(Check);

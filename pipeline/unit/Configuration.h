@@ -20,6 +20,8 @@ struct Settings {
   std::vector<std::string> Origins;
   /// How often a unit may be parsed again with a switch flipped.
   unsigned MaxVariants = 4;
+  /// The major version of CUDA that the code must build with, if one is named.
+  std::optional<unsigned> TargetVersion;
 
   /// The key of `.clang-tidy` that keeps \p File out of the report; or empty.
   llvm::StringRef keyHiding(llvm::StringRef File) const;

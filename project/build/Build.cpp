@@ -1,6 +1,7 @@
 #include "project/build/Build.h"
 #include "project/build/BuildFiles.h"
 #include "project/build/CommandReaders.h"
+#include "project/build/OldArchitectures.h"
 #include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -68,8 +69,7 @@ readCommands(const BuildSources &Sources,
   return All;
 }
 
-static void addRoutesUnder(const std::string &Path,
-                           std::vector<HostRoute> &Routes) {
+static std::set<std::string> filesUnder(const std::string &Path) {
   std::set<std::string> Files{Path};
   std::error_code Failure;
   for (sys::fs::recursive_directory_iterator
@@ -83,13 +83,7 @@ static void addRoutesUnder(const std::string &Path,
     else
       Files.insert(Entry->path());
   }
-  for (const StringRef File : Files) {
-    const StringRef Name = sys::path::filename(File);
-    if (Name == "CMakeLists.txt")
-      append_range(Routes, routesInCMakeLists(File));
-    else if (is_contained({"Makefile", "makefile", "GNUmakefile"}, Name))
-      append_range(Routes, routesInMakefile(File));
-  }
+  return Files;
 }
 
 Expected<Build> readBuild(const BuildSources &Sources) {
@@ -114,7 +108,15 @@ Expected<Build> readBuild(const BuildSources &Sources) {
         Paths, [&](StringRef Path) { return isWithin(Route.Source, Path); });
   });
   for (const std::string &Path : Paths)
-    addRoutesUnder(Path, Routes);
+    for (const std::string &File : filesUnder(Path)) {
+      const StringRef Name = sys::path::filename(File);
+      if (Name == "CMakeLists.txt")
+        append_range(Routes, routesInCMakeLists(File));
+      else if (is_contained({"Makefile", "makefile", "GNUmakefile"}, Name))
+        append_range(Routes, routesInMakefile(File));
+      if (mayNameArchitectures(File) && sys::fs::is_regular_file(File))
+        Result.Files.push_back(File);
+    }
   Result.Faults = judgeRoutes(Routes);
   return Result;
 }

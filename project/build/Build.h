@@ -46,6 +46,8 @@ struct Build {
   std::vector<BuildCommand> Commands;
   /// Only for sources and build files under the paths.
   std::vector<BuildFault> Faults;
+  /// The build files under the paths that may name architectures.
+  std::vector<std::string> Files;
 };
 
 llvm::Expected<Build> readBuild(const BuildSources &Sources);

@@ -65,6 +65,9 @@ __WARPTIDY_REMOVED __device__ void __debugsync() {
 #endif
 }
 
+// The parser reads this for a __device__ beside __global__.
+#define __Device__
+
 // Early spellings without the underscores.
 __WARPTIDY_REMOVED __device__ void syncthreads() { __syncthreads(); }
 __WARPTIDY_REMOVED __device__ int mul24(int __a, int __b) {
