@@ -2,6 +2,7 @@
 #include "checkers/common/CudaCheck.h"
 #include "checkers/common/Registration.h"
 #include "rewriters/RemovedRepair.h"
+#include "rewriters/TextureRepair.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -90,6 +91,12 @@ void RemovedFeatureCheck::check(
   if (Uses.empty())
     return;
   Outlines Files(AST);
+  std::vector<const VarDecl *> References;
+  for (const RemovedUse &Use : Uses)
+    if (Use.Feature->Kind == RemovedFeature::Reference)
+      References.push_back(cast<VarDecl>(Use.Owner));
+  const Repair Objects =
+      References.empty() ? Repair() : repairReferences(References, AST, Files);
   for (const RemovedUse &Use : Uses) {
     Finding Found;
     Found.Loc = Use.place(AST.getSourceManager());
@@ -102,7 +109,9 @@ void RemovedFeatureCheck::check(
       Found.Level = Severity::High;
     if (const auto *In = dyn_cast_or_null<FunctionDecl>(Use.Owner))
       Found.Function = functionName(*In);
-    Found.Fix = repairRemoved(Use, AST, Files);
+    Found.Fix = Use.Feature->Kind == RemovedFeature::Reference
+                    ? Objects
+                    : repairRemoved(Use, AST, Files);
     report(std::move(Found), AST);
   }
 }

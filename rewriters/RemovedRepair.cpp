@@ -278,7 +278,7 @@ Repair repairRemoved(const RemovedUse &Use, ASTContext &AST, Outlines &Files) {
   case RemovedFeature::Reference:
     break;
   }
-  return Repair::none("create an object, and give it to the kernels");
+  llvm_unreachable("references are repaired together");
 }
 
 } // namespace warptidy

@@ -1,0 +1,459 @@
+#include "rewriters/TextureRepair.h"
+#include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
+#include "analysis/host/Functions.h"
+#include "rewriters/RemovedRepair.h"
+#include "rewriters/SourceEditor.h"
+#include "rewriters/TextureBindings.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/TypeLoc.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace warptidy {
+namespace {
+
+constexpr llvm::StringLiteral Suffix = "Binding";
+
+bool isTexture(QualType Type) {
+  const RemovedFeature *Kind = referenceKindOf(Type);
+  return Kind && Kind->Name == "texture";
+}
+
+/// Those of `texture<Texel, Shape, ReadMode>`.
+const TemplateArgumentList &argumentsOf(QualType Texture) {
+  return cast<ClassTemplateSpecializationDecl>(
+             Texture.getNonReferenceType()->getAsCXXRecordDecl())
+      ->getTemplateArgs();
+}
+
+bool readsFloats(QualType Texture) {
+  return !argumentsOf(Texture)[2].getAsIntegral().isZero();
+}
+
+/// The method of a binding that stands for the function \p Name; or empty.
+StringRef methodFor(StringRef Name) {
+  return llvm::StringSwitch<StringRef>(Name)
+      .Case("cudaBindTexture", "bind")
+      .Case("cudaBindTexture2D", "bind2D")
+      .Cases({"cudaBindTextureToArray", "cudaBindSurfaceToArray"},
+             "bindToArray")
+      .Case("cudaUnbindTexture", "unbind")
+      .Default("");
+}
+
+unsigned placeOfReference(StringRef Method) {
+  return Method == "bind" || Method == "bind2D";
+}
+
+const Expr *withoutAddress(const Expr *E) {
+  E = E->IgnoreUnlessSpelledInSource()->IgnoreParens();
+  const auto *Address = dyn_cast<UnaryOperator>(E);
+  return Address && Address->getOpcode() == UO_AddrOf
+             ? Address->getSubExpr()->IgnoreParens()
+             : E;
+}
+
+/// The types of references as written, and the names that the parse resolved.
+class Survey : public DynamicRecursiveASTVisitor {
+public:
+  explicit Survey(const SourceManager &Sources) : Sources(Sources) {}
+
+  bool VisitTemplateSpecializationTypeLoc(
+      TemplateSpecializationTypeLoc Written) override {
+    const TemplateDecl *Template =
+        Written.getTypePtr()->getTemplateName().getAsTemplateDecl();
+    if (Template && isInSystemHeader(*Template) &&
+        Template->getDeclContext()->isTranslationUnit() &&
+        findRemoved(RemovedFeature::Reference, Template->getName()))
+      Types.push_back(Written);
+    return true;
+  }
+  bool VisitDeclRefExpr(DeclRefExpr *Name) override {
+    return resolve(Name->getLocation());
+  }
+  bool VisitMemberExpr(MemberExpr *Name) override {
+    return resolve(Name->getMemberLoc());
+  }
+  bool VisitNamedDecl(NamedDecl *Name) override {
+    return resolve(Name->getLocation());
+  }
+
+  std::vector<TypeLoc> Types;
+  llvm::DenseSet<SourceLocation> Resolved;
+
+private:
+  bool resolve(SourceLocation Loc) {
+    Resolved.insert(Sources.getSpellingLoc(Loc));
+    return true;
+  }
+
+  const SourceManager &Sources;
+};
+
+class Converter {
+public:
+  Converter(ArrayRef<const VarDecl *> References, ASTContext &AST,
+            Outlines &Files)
+      : References(References), AST(AST), Sources(AST.getSourceManager()),
+        Files(Files), Editor(AST) {}
+
+  Repair convert() && {
+    Survey Seen(Sources);
+    traverseUserCode(AST, Seen);
+    for (const TypeLoc Written : Seen.Types)
+      if (const RemovedFeature *Kind = referenceKindOf(Written.getType());
+          Kind && !Written.getType()->isDependentType())
+        replace(Written.getSourceRange(), Kind->Successor);
+      else
+        refuse(Written.getBeginLoc(),
+               "a reference's type depends on a template's argument");
+    for (const VarDecl *Reference : References) {
+      declare(*Reference);
+      requireAllSeen(*Reference, Seen.Resolved);
+    }
+    forEachUserStatement(AST, [&](const Stmt &S, const FunctionDecl *In) {
+      if (In && isDeviceCode(*In))
+        convertFetch(S);
+      else
+        convertHostUse(S, In);
+    });
+    if (!Obstacle.empty())
+      return Repair::none(Obstacle);
+
+    Repair Fix;
+    Fix.Description = "turn the references into objects";
+    for (const auto &[Begin, Change] : Changes)
+      Fix.Edits.push_back(FixItHint::CreateReplacement(
+          CharSourceRange::getCharRange(Begin, Change.End),
+          Change.Before + Change.Text));
+    Fix.assume(
+        "each is used on one device, and is not bound when that is reset");
+    std::set<std::pair<FileID, bool>> Provided;
+    for (const VarDecl *Reference : References)
+      if (const bool IsTexture = isTexture(Reference->getType());
+          Provided
+              .emplace(Sources.getFileID(Reference->getLocation()), IsTexture)
+              .second)
+        provideOnce(
+            Fix, Reference->getLocation(),
+            IsTexture ? "TEXTURE_BINDING_DEFINED" : "SURFACE_BINDING_DEFINED",
+            IsTexture ? TextureBindingText : SurfaceBindingText, AST, Files);
+    return Fix;
+  }
+
+private:
+  struct Change {
+    SourceLocation End;
+    std::string Text, Before = {};
+  };
+
+  void refuse(SourceLocation Loc, const Twine &Why) {
+    if (!Obstacle.empty())
+      return;
+    Loc = Sources.getFileLoc(Loc);
+    Obstacle =
+        (Why + " (" + llvm::sys::path::filename(Sources.getFilename(Loc)) +
+         ":" + Twine(Sources.getSpellingLineNumber(Loc)) + ")")
+            .str();
+  }
+
+  /// A macro or a template may lead to one place several times.
+  void replace(SourceLocation Begin, SourceLocation End, const Twine &Text) {
+    const auto [Known, IsNew] =
+        Changes.try_emplace(Begin, Change{End, Text.str()});
+    if (Known->second.End != End || Known->second.Text != Text.str())
+      refuse(Begin, "the same text serves references of different kinds");
+  }
+
+  CharSourceRange rangeOf(SourceRange Tokens) {
+    const CharSourceRange Range = spellingOf(Tokens, AST);
+    if (Range.isInvalid())
+      refuse(Tokens.getBegin(), "a macro puts a use together");
+    return Range;
+  }
+
+  void replace(SourceRange Tokens, const Twine &Text) {
+    if (const CharSourceRange Range = rangeOf(Tokens); Range.isValid())
+      replace(Range.getBegin(), Range.getEnd(), Text);
+  }
+
+  StringRef textOf(CharSourceRange Range) const {
+    return Range.isValid() ? Editor.between(Range.getBegin(), Range.getEnd())
+                           : "";
+  }
+
+  /// As it is written, since another build may give it another meaning.
+  std::string texelOf(QualType Texture, const VarDecl *Variable) const {
+    if (Variable && Variable->isFileVarDecl())
+      if (const auto Written = Variable->getTypeSourceInfo()
+                                   ->getTypeLoc()
+                                   .getAs<TemplateSpecializationTypeLoc>();
+          Written && Written.getArgLoc(0).getLocation().isMacroID())
+        if (const StringRef Macro =
+                Editor.textOf(Written.getArgLoc(0).getSourceRange());
+            !Macro.empty())
+          return Macro.str();
+    const auto *Sugar = Texture.getNonReferenceType()
+                            ->getAsNonAliasTemplateSpecializationType();
+    return (Sugar ? Sugar->template_arguments()[0] : argumentsOf(Texture)[0])
+        .getAsType()
+        .getAsString(AST.getPrintingPolicy());
+  }
+
+  void declare(const VarDecl &Reference) {
+    const SourceLocation Name = Reference.getLocation();
+    const std::string Binding = (Reference.getName() + Suffix).str();
+    const auto *Initial =
+        dyn_cast_or_null<CXXConstructExpr>(Reference.getInit());
+    if (Name.isMacroID() || Reference.getBeginLoc().isMacroID() ||
+        Reference.isStaticDataMember() ||
+        Reference.getStorageClass() == SC_Extern || Reference.isInvalidDecl() ||
+        (Initial && Initial->getParenOrBraceRange().isValid()))
+      return refuse(Name,
+                    "'" + Reference.getName() + "' has no plain declaration");
+    if (AST.Idents.find(Binding) != AST.Idents.end())
+      return refuse(Name, "the name '" + Binding + "' is taken");
+
+    const SourceLocation Type = Reference.getTypeSpecStartLoc();
+    Changes.try_emplace(Type, Change{Type, ""}).first->second.Before =
+        Reference.getStorageClass() == SC_Static ? "__constant__ "
+                                                 : "static __constant__ ";
+    const FileOutline &Outline = Files.around(Name);
+    const Words Rest =
+        Outline.codeBetween(Sources.getFileOffset(Name), ~0U)
+            .drop_until([](StringRef Word) { return Word == ";"; });
+    if (Rest.empty())
+      return refuse(Name,
+                    "'" + Reference.getName() + "' has no plain declaration");
+    const SourceLocation End =
+        Editor.pastTrailingComment(Sources.getComposedLoc(
+            Sources.getFileID(Name), Outline.offsetOf(Rest.front()) + 1));
+    const bool IsTexture = isTexture(Reference.getType());
+    Changes.try_emplace(End, Change{End, ""}).first->second.Before +=
+        "\n" + Editor.indentationAt(Type).str() + "static " +
+        (IsTexture ? "TextureBinding<" +
+                         texelOf(Reference.getType(), &Reference) + "> "
+                   : "SurfaceBinding ") +
+        Binding + "(&" + Reference.getName().str() +
+        (IsTexture && readsFloats(Reference.getType())
+             ? ", cudaReadModeNormalizedFloat);"
+             : ");");
+  }
+
+  void requireAllSeen(const VarDecl &Reference,
+                      const llvm::DenseSet<SourceLocation> &Resolved) {
+    for (const FileID File : Files.userFiles()) {
+      const FileOutline &Outline = Files.of(File);
+      const auto Require = [&](Words Text) {
+        for (const StringRef Word : Text)
+          if (Word == Reference.getName())
+            if (const SourceLocation Loc =
+                    Sources.getComposedLoc(File, Outline.offsetOf(Word));
+                !Resolved.contains(Loc))
+              refuse(Loc, "'" + Word +
+                              "' is also named in code that this build leaves "
+                              "out or cannot parse");
+      };
+      Require(Outline.code());
+      for (const Directive &Line : Outline.directives())
+        if (Line.Name == "define" && !Line.Operands.empty() &&
+            !llvm::is_contained(Line.parameters(), Reference.getName()))
+          Require(Line.body());
+    }
+  }
+
+  /// An object does not know the type of its texels, so each fetch must.
+  void convertFetch(const Stmt &S) {
+    const auto *Call = dyn_cast<CallExpr>(&S);
+    if (!Call || !Call->getNumArgs() || !isTexture(Call->getArg(0)->getType()))
+      return;
+    const Expr &Callee = *Call->getCallee()->IgnoreParenImpCasts();
+    const auto Functions = namedFunctions(&Callee);
+    if (Functions.empty() || !isInSystemHeader(*Functions.front()) ||
+        !calleeName(*Call).starts_with("tex"))
+      return;
+    const Expr *Texture = Call->getArg(0)->IgnoreUnlessSpelledInSource();
+    std::string Result = texelOf(Texture->getType(), variableOf(Texture));
+    if (readsFloats(Texture->getType())) {
+      const auto *Vector =
+          argumentsOf(Texture->getType())[0].getAsType()->getAsRecordDecl();
+      Result = "float" + (Vector ? Vector->getName().take_back() : "").str();
+    }
+    replace(Callee.getSourceRange(), calleeName(*Call) + "<" + Result + ">");
+  }
+
+  const VarDecl *referenceOf(const Expr &E) const {
+    const VarDecl *Variable = variableOf(withoutAddress(&E));
+    return llvm::is_contained(References, Variable) ? Variable : nullptr;
+  }
+
+  /// Outer statements come first, and claim the names within them.
+  void convertHostUse(const Stmt &S, const FunctionDecl *In) {
+    if (const auto *Call = dyn_cast<CallExpr>(&S))
+      convertCall(*Call);
+    else if (const auto *Member = dyn_cast<MemberExpr>(&S);
+             Member && In && !Member->isArrow())
+      convertSetting(*Member, *In);
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
+             Name && referenceKindOf(Name->getType()) &&
+             !Claimed.contains(Name))
+      refuse(Name->getLocation(), "host code does more with '" +
+                                      Name->getDecl()->getName() +
+                                      "' than set and bind it");
+  }
+
+  void convertCall(const CallExpr &Call) {
+    const StringRef Method = methodFor(calleeName(Call));
+    const unsigned Index = placeOfReference(Method);
+    if (Method.empty() || Call.getNumArgs() <= Index ||
+        !referenceOf(*Call.getArg(Index)))
+      return;
+    const Expr &Name = *withoutAddress(Call.getArg(Index));
+    Claimed.insert(&Name);
+    const CharSourceRange Callee = rangeOf(Call.getCallee()->getSourceRange()),
+                          Argument =
+                              rangeOf(Call.getArg(Index)->getSourceRange());
+    if (Callee.isInvalid() || Argument.isInvalid())
+      return;
+    if (Files.directiveAt(Callee.getBegin()) !=
+        Files.directiveAt(Argument.getBegin()))
+      return refuse(Call.getBeginLoc(),
+                    "a macro binds the reference that it is given");
+    replace(Callee.getBegin(), Callee.getEnd(),
+            textOf(rangeOf(Name.getSourceRange())) + Suffix + "." + Method);
+    const StringRef Behind = Sources.getCharacterData(Argument.getEnd());
+    StringRef Rest = Behind.ltrim();
+    if (!Rest.consume_front(",") && !Rest.starts_with(")"))
+      return refuse(Call.getBeginLoc(), "a comment lies among the arguments");
+    replace(
+        Argument.getBegin(),
+        Argument.getEnd().getLocWithOffset(Behind.size() - Rest.ltrim().size()),
+        "");
+
+    // The C form of the function takes its format by a pointer too.
+    const unsigned Format = Index + 2;
+    if (!Call.getArg(Index)->getType()->isPointerType() ||
+        Call.getNumArgs() <= Format)
+      return;
+    const Expr *Pointer = Call.getArg(Format)->IgnoreParenImpCasts();
+    if (withoutAddress(Pointer) == Pointer)
+      return refuse(Call.getBeginLoc(), "its format is given by a pointer");
+    replace(Pointer->getBeginLoc(), "");
+  }
+
+  void convertSetting(const MemberExpr &Member, const FunctionDecl &In) {
+    const VarDecl *Reference = referenceOf(*Member.getBase());
+    if (!Reference)
+      return;
+    const StringRef Field = Member.getMemberDecl()->getName();
+    if (!isTexture(Reference->getType()) ||
+        !llvm::is_contained(
+            {"normalized", "filterMode", "addressMode", "channelDesc"}, Field))
+      return refuse(Member.getBeginLoc(),
+                    "the setting '" + Field + "' is not converted");
+    const Expr &Name = *withoutAddress(Member.getBase());
+    Claimed.insert(&Name);
+    const std::string Binding =
+        (textOf(rangeOf(Name.getSourceRange())) + Suffix).str();
+    replace(Name.getSourceRange(), Binding);
+    if (Field == "channelDesc")
+      return;
+
+    const Stmt *Whole = &Member, *Parent = Editor.parentOf(Member, In);
+    if (Field == "addressMode" && isa_and_present<ImplicitCastExpr>(Parent)) {
+      Whole = Editor.parentOf(*Parent, In);
+      Parent = Editor.parentOf(*Whole, In);
+    }
+    if (const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(Parent);
+        Read && Read->getCastKind() == CK_LValueToRValue)
+      return;
+    if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Parent);
+        !Assignment || !Assignment->isAssignmentOp())
+      return refuse(
+          Member.getBeginLoc(),
+          "a setting may be changed through a pointer or a reference");
+    for (; isa_and_present<Expr>(Parent); Parent = Editor.parentOf(*Whole, In))
+      Whole = Parent;
+    applySetting(*Reference, Binding, *Whole, Parent);
+  }
+
+  /// A reference's settings counted at each launch, and an object's do only
+  /// when it is created.
+  void applySetting(const VarDecl &Reference, StringRef Binding,
+                    const Stmt &Setting, const Stmt *Parent) {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(Parent);
+    if (Block && isAppliedNext(Reference, Setting, *Block))
+      return;
+    const CharSourceRange Range = rangeOf(Setting.getSourceRange());
+    if (Range.isInvalid())
+      return;
+    if (!Block || Setting.getEndLoc().isMacroID() ||
+        Files.directiveAt(Range.getBegin()))
+      return replace(Range.getEnd(), Range.getEnd(),
+                     ", " + Binding + ".refresh()");
+    const SourceLocation End =
+        Editor.pastTrailingComment(Editor.endOf(Setting));
+    replace(End, End,
+            "\n" + Editor.indentationAt(Range.getBegin()) + Binding +
+                ".refresh();");
+  }
+
+  /// Whether the next statement of \p Block to do more than declare a format
+  /// binds \p Reference, or is a further setting that sees to it.
+  bool isAppliedNext(const VarDecl &Reference, const Stmt &Setting,
+                     const CompoundStmt &Block) const {
+    for (const Stmt *Next : llvm::make_range(
+             llvm::find(Block.body(), &Setting) + 1, Block.body_end())) {
+      const auto *Assignment = dyn_cast<BinaryOperator>(Next);
+      const bool Sets =
+          Assignment && Assignment->isAssignmentOp() &&
+          anyPart(Assignment->getLHS(), [&](const Stmt &Part) {
+            const auto *Member = dyn_cast<MemberExpr>(&Part);
+            return Member && referenceOf(*Member->getBase()) == &Reference &&
+                   Member->getMemberDecl()->getName() != "channelDesc";
+          });
+      if (Sets)
+        return !anyPart(Next,
+                        [](const Stmt &Part) { return isa<CallExpr>(Part); });
+      if (isa<DeclStmt>(Next) && !anyPart(Next, [](const Stmt &Part) {
+            const auto *Call = dyn_cast<CallExpr>(&Part);
+            return Call && calleeName(*Call) != "cudaCreateChannelDesc";
+          }))
+        continue;
+      return (isa<Expr>(Next) || Next->getBeginLoc().isMacroID()) &&
+             anyPart(Next, [&](const Stmt &Part) {
+               const auto *Call = dyn_cast<CallExpr>(&Part);
+               const StringRef Method =
+                   Call ? methodFor(calleeName(*Call)) : "";
+               return Method.starts_with("bind") && Call->getNumArgs() > 1 &&
+                      referenceOf(*Call->getArg(placeOfReference(Method))) ==
+                          &Reference;
+             });
+    }
+    return false;
+  }
+
+  ArrayRef<const VarDecl *> References;
+  ASTContext &AST;
+  const SourceManager &Sources;
+  Outlines &Files;
+  SourceEditor Editor;
+  std::map<SourceLocation, Change> Changes;
+  llvm::DenseSet<const Expr *> Claimed;
+  /// The first reason why there can be no repair.
+  std::string Obstacle;
+};
+
+} // namespace
+
+Repair repairReferences(ArrayRef<const VarDecl *> References, ASTContext &AST,
+                        Outlines &Files) {
+  return Converter(References, AST, Files).convert();
+}
+
+} // namespace warptidy
