@@ -150,6 +150,14 @@ private:
 
 } // namespace
 
+/// Makefiles often keep a variable such as `GENCODE_SM35` for each GPU.
+static bool isUnusedChoice(StringRef Line, StringRef Text) {
+  const StringRef Name = Line.split('=').first.trim(" \t:?");
+  return !Name.empty() && isDigit(Name.back()) && !Name.contains(' ') &&
+         !Text.contains((Name + ")").str()) &&
+         !Text.contains((Name + "}").str());
+}
+
 std::vector<OldArchitectureLine> findOldArchitectures(StringRef Text,
                                                       unsigned Oldest) {
   static const Regex Message(
@@ -168,7 +176,8 @@ std::vector<OldArchitectureLine> findOldArchitectures(StringRef Text,
         Message.match(Line))
       continue;
     if (std::optional<OldArchitectureLine> Found =
-            LineReader(Text, Oldest).read(Line))
+            LineReader(Text, Oldest).read(Line);
+        Found && !isUnusedChoice(Line, Text))
       Lines.push_back(std::move(*Found));
   }
   return Lines;
