@@ -1,4 +1,5 @@
 #include "frontend/NvccSpelling.h"
+#include "cuda/Removed.h"
 #include "cuda/SpecialRegisters.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -73,6 +74,28 @@ static void escapeRegisters(std::string &Text, size_t Open, size_t Close) {
   }
 }
 
+/// nvcc needs no comma between operands, and CUDA 12's own headers lack one.
+static void separateOperands(std::string &Text, size_t Begin) {
+  const size_t End =
+      Begin + StringRef(Text).substr(Begin, Reach).split(';').first.size();
+  int Depth = 0;
+  char Last = ':';
+  // A macro's arguments stand in brackets too, but follow no constraint.
+  bool InOperand = false;
+  for (size_t At = Begin;
+       At < End && Depth >= 0 && Text[At] != '/' && Text[At] != '#'; ++At) {
+    const char Next = Text[At];
+    if (Next == '(' && Depth == 0)
+      InOperand = Last == '"';
+    if (Next == '"' && Last == ')' && InOperand && Depth == 0 &&
+        (Text[At - 1] == ' ' || Text[At - 1] == '\t'))
+      Text[At - 1] = ',';
+    Depth += (Next == '(') - (Next == ')');
+    if (!isSpace(Next) && Next != '\\')
+      Last = Next;
+  }
+}
+
 /// Without operands, the text of an `asm` has no escapes.
 static void escapeInlinePtx(std::string &Text) {
   static const Regex Head("^asm_*[ \t\r\n]*(_*volatile_*)?[ \t\r\n]*\\(");
@@ -88,9 +111,11 @@ static void escapeInlinePtx(std::string &Text) {
       Literals.emplace_back(Open, Open + Length);
       Rest = Rest.drop_front(Length + 1);
     }
-    if (Rest.starts_with(":"))
-      for (const auto &[Open, Close] : Literals)
-        escapeRegisters(Text, Open, Close);
+    if (!Rest.starts_with(":"))
+      continue;
+    separateOperands(Text, Text.size() - Rest.size());
+    for (const auto &[Open, Close] : Literals)
+      escapeRegisters(Text, Open, Close);
   }
 }
 
@@ -110,10 +135,29 @@ static void dropPragmasOfMacros(std::string &Text) {
   }
 }
 
+/// Early nvcc took both qualifiers on a kernel.
+static void ignoreDeviceOnKernels(std::string &Text) {
+  constexpr StringRef Global = "__global__", Device = "__device__";
+  for (size_t At = 0; (At = Text.find(Global, At)) != std::string::npos; ++At) {
+    // Only within a line, since another may be part of a directive.
+    const StringRef Before = StringRef(Text).take_front(At).rtrim(" \t");
+    const StringRef After =
+        StringRef(Text).substr(At + Global.size()).ltrim(" \t");
+    if (Before.ends_with(Device) &&
+        !Before.drop_back(Device.size()).rtrim().ends_with("define"))
+      Text.replace(Before.size() - Device.size(), Device.size(),
+                   IgnoredDeviceQualifier);
+    else if (After.starts_with(Device) && !Before.ends_with("define"))
+      Text.replace(Text.size() - After.size(), Device.size(),
+                   IgnoredDeviceQualifier);
+  }
+}
+
 std::string respellForClang(StringRef Text) {
   std::string Respelt = joinChevrons(Text);
   escapeInlinePtx(Respelt);
   dropPragmasOfMacros(Respelt);
+  ignoreDeviceOnKernels(Respelt);
   return Respelt;
 }
 

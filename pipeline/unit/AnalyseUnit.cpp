@@ -37,10 +37,12 @@ public:
 class CheckAction : public ASTFrontendAction {
 public:
   CheckAction(const tidy::ClangTidyOptions &Options, Recorder &Record,
-              const LibraryUse &Use, bool ReadsKernels, Guess Numbers)
+              const LibraryUse &Use, const Architectures &Targets,
+              bool ReadsKernels, Guess Numbers)
       : Context(std::make_unique<tidy::DefaultOptionsProvider>(
             tidy::ClangTidyGlobalOptions(), Options)),
-        Record(Record), Use(Use), ReadsKernels(ReadsKernels), Numbers(Numbers) {
+        Record(Record), Use(Use), Targets(Targets), ReadsKernels(ReadsKernels),
+        Numbers(Numbers) {
     auto Style = std::make_unique<DiagnosticOptions>();
     Engine.emplace(DiagnosticIDs::create(), *Style, &NoLint,
                    /*ShouldOwnClient=*/false);
@@ -74,7 +76,8 @@ private:
     CompilerInstance &Compiler = getCompilerInstance();
     IsOpaque = mayHaveOpaqueCode(Compiler.getASTContext());
     Record.addStrayErrors(Compiler.getASTContext());
-    Record.addSwitches(Compiler.getASTContext(), Compiler.getPreprocessor());
+    Record.addSwitches(Targets, Compiler.getASTContext(),
+                       Compiler.getPreprocessor());
   }
 
   tidy::ClangTidyContext Context;
@@ -83,6 +86,7 @@ private:
   std::optional<DiagnosticsEngine> Engine;
   Recorder &Record;
   const LibraryUse &Use;
+  const Architectures &Targets;
   bool ReadsKernels;
   Guess Numbers;
 };
@@ -131,13 +135,13 @@ UnitResult parseAndCheck(const Unit &Source, const Arguments &Args,
   Options.CheckOptions = Config.CheckOptions;
   bool ReadsKernels = false;
   for (const std::string &Check : Config.Checks)
-    if (isHostCheck(Check) ? !Source.isVariant() : Source.isDeviceSide()) {
+    if (isHostCheck(Check) ? Source.readsHostCode() : Source.isDeviceSide()) {
       *Options.Checks += "," + Check;
       ReadsKernels |= !isHostCheck(Check);
     }
 
-  auto Action = std::make_unique<CheckAction>(Options, Record, Use,
-                                              ReadsKernels, Numbers);
+  auto Action = std::make_unique<CheckAction>(
+      Options, Record, Use, Source.Command.Targets, ReadsKernels, Numbers);
   (*Compiler)->ExecuteAction(*Action);
   const bool Abridged = Action->Abridged;
   IsOpaque = Action->IsOpaque;

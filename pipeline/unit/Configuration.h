@@ -16,10 +16,15 @@ struct Settings {
   clang::tidy::ClangTidyOptions::OptionMap CheckOptions;
   /// Valid regular expressions, or empty.
   std::string HeaderFilter, ExcludeHeaderFilter;
+  /// The folders with a `.clang-tidy`, from which the filters may start.
+  std::vector<std::string> Origins;
   /// How often a unit may be parsed again with a switch flipped.
   unsigned MaxVariants = 4;
+  /// The major version of CUDA that the code must build with, if one is named.
+  std::optional<unsigned> TargetVersion;
 
-  bool hidesHeader(llvm::StringRef File) const;
+  /// The key of `.clang-tidy` that keeps \p File out of the report; or empty.
+  llvm::StringRef keyHiding(llvm::StringRef File) const;
 };
 
 class Configuration {
