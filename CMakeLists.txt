@@ -10,6 +10,7 @@ endif()
 project(warptidy VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WARPTIDY_WERROR "Treat compiler warnings as errors" ON)
+option(WARPTIDY_UNITY "Compile the files of a folder together" ON)
 option(WARPTIDY_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

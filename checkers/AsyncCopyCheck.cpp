@@ -29,7 +29,7 @@ private:
   }
 };
 
-const Registration<AsyncCopyCheck> Registered;
+const Registration<AsyncCopyCheck> AsyncCopyRegistration;
 
 } // namespace
 } // namespace warptidy

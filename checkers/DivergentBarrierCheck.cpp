@@ -105,7 +105,7 @@ private:
   }
 };
 
-const Registration<DivergentBarrierCheck> Registered;
+const Registration<DivergentBarrierCheck> DivergentBarrierRegistration;
 
 } // namespace
 } // namespace warptidy

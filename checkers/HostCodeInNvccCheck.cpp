@@ -19,8 +19,8 @@ private:
   void checkUnit(ASTContext &AST, UnseenCode &) override;
 };
 
-const Registration<HostCodeInNvccCheck> Registered({CheckTraits::Host,
-                                                    CheckTraits::NoExperiment});
+const Registration<HostCodeInNvccCheck>
+    HostCodeInNvccRegistration({CheckTraits::Host, CheckTraits::NoExperiment});
 
 } // namespace
 

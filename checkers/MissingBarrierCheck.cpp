@@ -44,7 +44,7 @@ private:
   }
 };
 
-const Registration<MissingBarrierCheck> Registered;
+const Registration<MissingBarrierCheck> MissingBarrierRegistration;
 
 } // namespace
 } // namespace warptidy

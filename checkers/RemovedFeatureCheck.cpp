@@ -44,8 +44,8 @@ private:
   Preprocessor *Macros = nullptr;
 };
 
-const Registration<RemovedFeatureCheck> Registered({CheckTraits::Both,
-                                                    CheckTraits::NoExperiment});
+const Registration<RemovedFeatureCheck>
+    RemovedFeatureRegistration({CheckTraits::Both, CheckTraits::NoExperiment});
 
 } // namespace
 

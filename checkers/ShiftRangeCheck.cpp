@@ -135,7 +135,7 @@ private:
   std::string HelperHeader;
 };
 
-const Registration<ShiftRangeCheck> Registered;
+const Registration<ShiftRangeCheck> ShiftRangeRegistration;
 
 } // namespace
 } // namespace warptidy

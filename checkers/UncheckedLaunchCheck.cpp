@@ -32,7 +32,7 @@ private:
   std::map<const FunctionDecl *, std::optional<DormantCheck>> Helpers;
 };
 
-const Registration<UncheckedLaunchCheck> Registered(
+const Registration<UncheckedLaunchCheck> UncheckedLaunchRegistration(
     {CheckTraits::Host, CheckTraits::FailedCall, "a launch is not checked"});
 
 } // namespace

@@ -23,8 +23,8 @@ private:
                  LastErrorFlow &Flow, UnseenCode &Unseen);
 };
 
-const Registration<UncheckedResultCheck> Registered({CheckTraits::Host,
-                                                     CheckTraits::FailedCall});
+const Registration<UncheckedResultCheck>
+    UncheckedResultRegistration({CheckTraits::Host, CheckTraits::FailedCall});
 
 } // namespace
 

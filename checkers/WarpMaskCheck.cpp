@@ -69,7 +69,7 @@ private:
   }
 };
 
-const Registration<WarpMaskCheck> Registered;
+const Registration<WarpMaskCheck> WarpMaskRegistration;
 
 } // namespace
 } // namespace warptidy

@@ -81,7 +81,7 @@ private:
   bool IsHip = false;
 };
 
-const Registration<WarpSynchronousCheck> Registered;
+const Registration<WarpSynchronousCheck> WarpSynchronousRegistration;
 
 } // namespace
 } // namespace warptidy

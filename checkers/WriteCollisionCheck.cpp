@@ -49,7 +49,7 @@ private:
   }
 };
 
-const Registration<WriteCollisionCheck> Registered;
+const Registration<WriteCollisionCheck> WriteCollisionRegistration;
 
 } // namespace
 } // namespace warptidy

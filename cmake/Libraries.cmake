@@ -29,6 +29,20 @@ add_library(warptidyFacts INTERFACE)
 target_include_directories(warptidyFacts INTERFACE
   ${PROJECT_BINARY_DIR}/include/support ${PROJECT_BINARY_DIR}/include/cuda)
 
+# Compiles a target's sources as a unity build, a dozen of one folder at a time. Most of a file's time goes into
+# what it shares with its neighbours: headers, and the templates that they instantiate.
+function(warptidy_unity_build target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPTIDY_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    get_filename_component(folder ${source} DIRECTORY)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} folder)
+    math(EXPR count_${folder} "${count_${folder}} + 1")
+    math(EXPR part "(${count_${folder}} - 1) / 12")
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder}_${part})
+  endforeach()
+endfunction()
+
 # A library of the sources that match the patterns of SOURCES, by default all in and below the current folder.
 # An OBJECT library is linked whole, which keeps static registrations and `main`.
 function(warptidy_library name)
@@ -44,6 +58,7 @@ function(warptidy_library name)
     add_library(${name} STATIC ${sources})
   endif()
   warptidy_export_headers(${name})
+  warptidy_unity_build(${name} ${sources})
   target_link_libraries(${name} PUBLIC ${ARG_LINKS})
   target_precompile_headers(${name} REUSE_FROM warptidyPrecompiled)
 endfunction()

@@ -89,7 +89,7 @@ private:
     if (!Code)
       return Code.takeError();
     for (const Function &Each : *Modules.emplace_back(CloneModule(*Code->IR))) {
-      if (Each.getCallingConv() != CallingConv::PTX_Kernel ||
+      if (Each.getCallingConv() != llvm::CallingConv::PTX_Kernel ||
           Each.isDeclaration())
         continue;
       Kernel Entry{&Each, {Each.getName().str(), {}, {}}, ""};

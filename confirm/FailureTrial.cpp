@@ -19,7 +19,7 @@ static std::string endingOf(const ProgramRun &Run) {
 static std::string withoutNumbers(StringRef Line) {
   SmallVector<StringRef> Words;
   SplitString(Line, Words);
-  erase_if(Words, [](StringRef Word) { return any_of(Word, isDigit); });
+  erase_if(Words, [](StringRef Word) { return any_of(Word, llvm::isDigit); });
   return join(Words, " ");
 }
 

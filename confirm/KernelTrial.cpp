@@ -220,9 +220,10 @@ Expected<const Function *> CompiledUnit::rootOf(const ReportedFinding &Found,
   const std::string Errors =
       Obstacle.empty() ? "" : "; the first error is " + Obstacle;
   const auto Root = find_if(*IR, [&](const Function &Each) {
-    return Symbol.empty() ? Each.getCallingConv() == CallingConv::PTX_Kernel &&
-                                leadsTo(Each, targetOf(Found).Spans.front())
-                          : Each.getName() == Symbol;
+    return Symbol.empty()
+               ? Each.getCallingConv() == llvm::CallingConv::PTX_Kernel &&
+                     leadsTo(Each, targetOf(Found).Spans.front())
+               : Each.getName() == Symbol;
   });
   if (Root == IR->end() || Root->isDeclaration())
     return createStringError("no kernel that leads there compiles" + Errors);

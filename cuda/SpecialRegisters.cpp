@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace warptidy {
 
-using Row = std::pair<StringLiteral, Register>;
+using Row = std::pair<llvm::StringLiteral, Register>;
 
 static constexpr Row Vectors[] = {{"tid", Register::ThreadIndex},
                                   {"ctaid", Register::BlockIndex},

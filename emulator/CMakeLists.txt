@@ -28,6 +28,7 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS api/*.cpp blas/*.cpp detectors/*.cpp
 add_library(warptidyRuntime STATIC ${runtime_sources}
   DefaultDevice.cpp DefaultProfile.inc PackedProfiles.cpp ProfileLimits.cpp)
 warptidy_export_headers(warptidyRuntime)
+warptidy_unity_build(warptidyRuntime ${runtime_sources})
 set_property(SOURCE runtime/CallStack.cpp PROPERTY COMPILE_DEFINITIONS
   WARPTIDY_SYMBOLIZER="${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer" WARPTIDY_RUNTIME_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/")
 target_include_directories(warptidyRuntime SYSTEM PRIVATE

@@ -12,7 +12,7 @@ constexpr Severity WorstFirst[] = {Severity::High, Severity::Medium,
                                    Severity::Low};
 
 /// The lesser comes first.
-auto rankOf(const ReportedFinding *Found) {
+auto severityOrderOf(const ReportedFinding *Found) {
   const Verdict Reached =
       Found->Tried ? Found->Tried->Reached : Verdict::Inconclusive;
   return std::tuple(-static_cast<int>(Found->Level),
@@ -124,10 +124,10 @@ std::vector<Cause> rankedCauses(const Report &Outcome) {
   }
   for (Cause &Each : Causes)
     std::ranges::sort(Each.Findings, {}, [](const ReportedFinding *Found) {
-      return std::pair(rankOf(Found), Found);
+      return std::pair(severityOrderOf(Found), Found);
     });
   std::ranges::sort(Causes, {}, [](const Cause &Each) {
-    return std::tuple(!Each.IsInKernel, rankOf(Each.Findings.front()),
+    return std::tuple(!Each.IsInKernel, severityOrderOf(Each.Findings.front()),
                       -std::ssize(Each.Findings), Each.Findings.front());
   });
   return Causes;

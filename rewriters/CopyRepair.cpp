@@ -9,7 +9,7 @@ using namespace clang;
 namespace warptidy {
 namespace {
 
-constexpr size_t MaxWaits = 16;
+constexpr size_t MaxCopyWaits = 16;
 
 class CopyPlanner {
 public:
@@ -57,7 +57,7 @@ private:
   }
 
   bool completeAll(KernelTrace &Trace) {
-    for (size_t Inserted = 0; Plan.size() < MaxWaits;) {
+    for (size_t Inserted = 0; Plan.size() < MaxCopyWaits;) {
       for (; Inserted < Plan.size(); ++Inserted)
         insert(Trace, Plan[Inserted]);
       std::vector<Race> Races = findRaces(Trace);

@@ -7,7 +7,7 @@ using namespace clang;
 namespace warptidy {
 
 bool canMaskPtx(const GCCAsmStmt &Asm, const ASTContext &AST) {
-  const auto *Literal = dyn_cast<StringLiteral>(Asm.getAsmStringExpr());
+  const auto *Literal = dyn_cast<clang::StringLiteral>(Asm.getAsmStringExpr());
   if (!Literal || !Asm.getNumInputs() || Asm.getRParenLoc().isMacroID() ||
       SourceEditor(AST)
           .rangeOf(*Asm.getInputExpr(Asm.getNumInputs() - 1))
@@ -24,7 +24,7 @@ bool canMaskPtx(const GCCAsmStmt &Asm, const ASTContext &AST) {
 
 void maskPtx(const GCCAsmStmt &Asm, const std::string &Mask,
              const ASTContext &AST, SourceEditor &Editor) {
-  const auto &Literal = *cast<StringLiteral>(Asm.getAsmStringExpr());
+  const auto &Literal = *cast<clang::StringLiteral>(Asm.getAsmStringExpr());
   const StringRef Text = Literal.getString();
   const auto Past = [&](StringRef Part) {
     return Literal

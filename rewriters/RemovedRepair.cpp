@@ -151,7 +151,7 @@ public:
   }
 
   Repair nameSymbol() const {
-    const StringRef Name = cast<StringLiteral>(Use.Node)->getString();
+    const StringRef Name = cast<clang::StringLiteral>(Use.Node)->getString();
     const DeclContextLookupResult Found = lookUp(Name);
     const NamedDecl *Symbol = Found.isSingleResult() ? Found.front() : nullptr;
     if (!Symbol || !isa<VarDecl, FunctionDecl>(Symbol) ||

@@ -1,10 +1,13 @@
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(warptidyUnitTests ${unit_sources})
+warptidy_unity_build(warptidyUnitTests ${unit_sources})
 target_link_libraries(warptidyUnitTests PRIVATE
-  warptidyPipeline warptidyProfile warptidyRuntime $<TARGET_FILE:clangTidy> GTest::gmock GTest::gtest_main clang-cpp LLVM)
+  warptidyPipeline warptidyProfile warptidyRuntime Boost::context $<TARGET_FILE:clangTidy>
+  GTest::gmock GTest::gtest_main clang-cpp LLVM)
 set_target_properties(warptidyUnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 gtest_discover_tests(warptidyUnitTests DISCOVERY_MODE PRE_TEST)
 

@@ -11,7 +11,7 @@ using namespace clang;
 namespace warptidy {
 
 using Step = HostFunction::Step;
-static constexpr unsigned MaxDepth = 3;
+static constexpr unsigned MaxFallbackDepth = 3;
 
 bool givesUp(const Stmt *Code, const FunctionDecl &Function, unsigned Depth) {
   return anyPart(Code, [&](const Stmt &Part) {
@@ -21,7 +21,7 @@ bool givesUp(const Stmt *Code, const FunctionDecl &Function, unsigned Depth) {
     const auto *Call = dyn_cast<CallExpr>(&Part);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     return Callee && (Callee->isNoReturn() ||
-                      (Depth < MaxDepth && !isInSystemHeader(*Callee) &&
+                      (Depth < MaxFallbackDepth && !isInSystemHeader(*Callee) &&
                        givesUp(Callee->getBody(), Function, Depth + 1)));
   });
 }
@@ -74,7 +74,7 @@ static bool onlyReports(const Stmt *Code) {
 static bool steersByStatus(const Stmt &Code, HostFunction &Body,
                            FunctionBodies &Bodies, unsigned Depth = 0) {
   if (const FunctionDecl *Helper = calleeOf(Code);
-      Helper && Depth < MaxDepth && !isInSystemHeader(*Helper) &&
+      Helper && Depth < MaxFallbackDepth && !isInSystemHeader(*Helper) &&
       !isDeviceCode(*Helper) && Helper->getBody(Helper)) {
     HostFunction &Inner = Bodies.of(*Helper);
     if (llvm::any_of(Inner.statements(), [&](const Stmt *Next) {
@@ -171,7 +171,8 @@ static bool isFixed(const Stmt &Code, const FunctionDecl &In,
            isFixed(*Part, *Where, Callers, Bodies, Depth + Steps);
   };
   const auto *Value = dyn_cast<Expr>(&Code);
-  if (!Value || Value->isInstantiationDependent() || Depth > 2 * MaxDepth)
+  if (!Value || Value->isInstantiationDependent() ||
+      Depth > 2 * MaxFallbackDepth)
     return false;
   if (Value->isIntegerConstantExpr(In.getASTContext()) ||
       isa<CXXDefaultArgExpr>(Value))

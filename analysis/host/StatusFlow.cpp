@@ -14,7 +14,7 @@ using namespace clang;
 namespace warptidy {
 
 /// Of calls that are followed.
-static constexpr unsigned MaxDepth = 4;
+static constexpr unsigned MaxStatusDepth = 4;
 
 static StringRef enumName(QualType Type) {
   const EnumDecl *Enum = Type.isNull() ? nullptr : Type->getAsEnumDecl();
@@ -92,7 +92,7 @@ static bool mayReturnFailure(const FunctionDecl &Callee, unsigned Depth) {
     return false;
   const FunctionDecl *Definition = nullptr;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
-  if (isInSystemHeader(Callee) || Depth > MaxDepth ||
+  if (isInSystemHeader(Callee) || Depth > MaxStatusDepth ||
       (Method && Method->isVirtual()) || !Callee.getBody(Definition))
     return true;
   HostFunction Body(*Definition);
@@ -281,7 +281,7 @@ static StatusFate fateInCallee(const Stmt *Argument, HostFunction &Function,
                                unsigned Depth) {
   const auto *Call = dyn_cast_or_null<CallExpr>(Function.parent(Argument));
   const ParmVarDecl *Parameter = Call ? receiverOf(Argument, *Call) : nullptr;
-  if (!Parameter || Depth > MaxDepth)
+  if (!Parameter || Depth > MaxStatusDepth)
     return {};
   HostFunction Body(*cast<FunctionDecl>(Parameter->getDeclContext()));
   StatusFate Fate{StatusFate::Ignored, nullptr, nullptr, {Parameter}};
@@ -343,7 +343,7 @@ static FailureCost failureCost(const CallExpr &Call, unsigned Depth) {
   // The user's wrapper costs what the calls in it cost.
   std::optional<FailureCost> Worst;
   if (const FunctionDecl *Callee = userBodyCalledBy(&Call);
-      Callee && Depth < MaxDepth)
+      Callee && Depth < MaxStatusDepth)
     for (const Stmt *Next : statementsOf(Callee->getBody()))
       if (const auto *Inner = dyn_cast<CallExpr>(Next);
           Inner && (isa<CUDAKernelCallExpr>(Inner) || mayReturnFailure(*Inner)))

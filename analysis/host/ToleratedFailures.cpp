@@ -14,7 +14,7 @@ using namespace clang;
 namespace warptidy {
 
 using Step = HostFunction::Step;
-static constexpr unsigned MaxDepth = 3;
+static constexpr unsigned MaxHelperDepth = 3;
 
 bool pollsDevice(const CallExpr &Call) {
   static const llvm::Regex Polls("^cu(da)?(Stream|Event)Query(_|$)");
@@ -56,7 +56,7 @@ static StringRef harmlessAnswerOf(const CallExpr &Call, unsigned Depth = 0) {
     if (Pattern.match(Name))
       return Answer;
   const FunctionDecl *Wrapper = Call.getDirectCallee();
-  if (Wrapper && Depth < MaxDepth && !isInSystemHeader(*Wrapper))
+  if (Wrapper && Depth < MaxHelperDepth && !isInSystemHeader(*Wrapper))
     for (const Stmt *Part : statementsOf(Wrapper->getBody()))
       if (const auto *Inner = dyn_cast<CallExpr>(Part);
           Inner && isStatusType(Inner->getType()))

@@ -8,7 +8,7 @@ using namespace clang;
 namespace warptidy {
 
 /// Expressions that are read for one launch.
-static constexpr unsigned MaxEffort = 600;
+static constexpr unsigned MaxFactEffort = 600;
 
 /// A `break` in `do { ... } while (0)` leads to the code behind it.
 static bool mayBreakOut(const DoStmt &Once) {
@@ -145,7 +145,7 @@ Formula HostFacts::ofCall(const CallExpr &Call, Context In) {
 }
 
 Formula HostFacts::of(const Expr *E, Context In, std::optional<unsigned> Axis) {
-  if (!E || E->isValueDependent() || ++Effort > MaxEffort)
+  if (!E || E->isValueDependent() || ++Effort > MaxFactEffort)
     return {};
   for (E = E->IgnoreParens(); !Axis && isa<CastExpr>(E);
        E = cast<CastExpr>(E)->getSubExpr()->IgnoreParens()) {

@@ -10,7 +10,7 @@ using namespace clang;
 namespace warptidy {
 
 static constexpr size_t MaxNumbers = 8;
-static constexpr unsigned MaxEffort = 400;
+static constexpr unsigned MaxValueEffort = 400;
 
 std::optional<int64_t> Numbers::single() const {
   if (Complete && Possible.size() == 1)
@@ -159,7 +159,7 @@ public:
       : Unit(Unit), Sources(Unit.AST.getSourceManager()), Known(Known) {}
 
   Numbers of(const Expr *E, std::optional<unsigned> Axis = std::nullopt) {
-    if (!E || E->isValueDependent() || ++Effort > MaxEffort)
+    if (!E || E->isValueDependent() || ++Effort > MaxValueEffort)
       return {};
     if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
       return of(Default->getExpr(), Axis);

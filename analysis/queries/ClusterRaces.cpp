@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace warptidy {
 
-static constexpr unsigned MaxComparisons = 20'000;
+static constexpr unsigned MaxClusterPairs = 20'000;
 
 /// One witness has one block's index, so it cannot stand for two that matter.
 static bool dependsOnBlock(const MemoryAccess &Access) {
@@ -88,7 +88,7 @@ std::vector<Race> findClusterRaces(const KernelTrace &Trace) {
     for (const MemoryAccess &Own : between(Trace.Accesses, From, To)) {
       if (!conflict(Remote, Own))
         continue;
-      if (++Comparisons > MaxComparisons)
+      if (++Comparisons > MaxClusterPairs)
         return Found;
       const bool OwnFirst = Own.Position < Remote.Position;
       if (std::optional<Race> Fault =

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace warptidy {
 
 /// Paths that are tried for one barrier in the source.
-static constexpr unsigned MaxAttempts = 24;
+static constexpr unsigned MaxBarrierAttempts = 24;
 
 /// The addresses that are read in \p Run, and that nobody writes.
 static DenseSet<int64_t> unwrittenCells(const KernelTrace &Trace,
@@ -194,7 +194,7 @@ findDivergences(const KernelTrace &Trace,
       if (Causes.contains(Split->Cause))
         break;
       if (Split->Condition->Uniform || !Tried.insert(Split).second ||
-          ++Attempts[Barrier.At.Where] > MaxAttempts)
+          ++Attempts[Barrier.At.Where] > MaxBarrierAttempts)
         continue;
       const bool SplitsByData =
           !DataSplits.empty() && Split->Cause &&

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-constexpr unsigned MaxAttempts = 8;
+constexpr unsigned MaxMaskAttempts = 8;
 
 class MaskFinder {
 public:
@@ -36,7 +36,7 @@ public:
 private:
   bool isOpen(const WarpCall &Call) {
     return Call.Mask && !Call.InLibrary &&
-           Attempts[Call.At.Where] < MaxAttempts &&
+           Attempts[Call.At.Where] < MaxMaskAttempts &&
            !(variesBy(*Call.Path) & origin::Untracked);
   }
 
@@ -48,7 +48,7 @@ private:
     if (!Run || (FindRelated && !Related))
       return false;
     Found.push_back({Kind, &Call, Search.describe(*Run), Related});
-    Attempts[Call.At.Where] = MaxAttempts;
+    Attempts[Call.At.Where] = MaxMaskAttempts;
     return true;
   }
 

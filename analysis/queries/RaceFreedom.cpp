@@ -20,7 +20,7 @@ namespace warptidy {
 namespace {
 
 /// Threads that are looked at, over all pairs of accesses.
-constexpr uint64_t MaxWork = 1'500'000;
+constexpr uint64_t MaxProofWork = 1'500'000;
 
 int64_t commonFactor(int64_t A, int64_t B) {
   // The least number has no absolute value.
@@ -89,7 +89,7 @@ public:
       for (const MemoryAccess *Earlier : Before) {
         // Comparing two paths takes the product of their depths.
         Work += 1 + (Earlier->Path->Depth * Later.Path->Depth / 16);
-        if (Work > MaxWork)
+        if (Work > MaxProofWork)
           return Undecided::Budget;
         if (!cannotRace(*Earlier, Later))
           return Undecided::Race;

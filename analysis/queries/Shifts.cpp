@@ -7,7 +7,7 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-constexpr unsigned MaxAttempts = 8;
+constexpr unsigned MaxShiftAttempts = 8;
 
 /// The range that the code gives a value in one thread, by masks, remainders,
 /// clamps, tests and the host's guarantees. A symbol is only taken not to be
@@ -216,11 +216,11 @@ std::vector<BadShift> findBadShifts(const KernelTrace &Trace) {
   DenseMap<const clang::Stmt *, unsigned> Attempts;
   for (const Shift &Shifting : Trace.Shifts) {
     unsigned &Tried = Attempts[Shifting.At.Where];
-    if (Tried >= MaxAttempts)
+    if (Tried >= MaxShiftAttempts)
       continue;
     if (std::optional<BadShift> Fault = examine(Trace, Shifting, Tried)) {
       Found.push_back(std::move(*Fault));
-      Tried = MaxAttempts;
+      Tried = MaxShiftAttempts;
     }
   }
   return Found;

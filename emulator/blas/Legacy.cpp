@@ -71,7 +71,7 @@ cublasStatus cublasFree(void *Address) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPTIDY_ROUTINES(U, L, T)                                             \
+#define WARPTIDY_LEGACY_ROUTINES(U, L, T)                                      \
   int cublasI##L##amax(int N, const T *X, int Step) {                          \
     int Result = 0;                                                            \
     note(cublasI##L##amax(handle(), N, X, Step, &Result));                     \
@@ -119,8 +119,8 @@ cublasStatus cublasFree(void *Address) {
                            diagonal(Diagonal), M, N, &Alpha, A, LeadA, B,      \
                            LeadB));                                            \
   }
-#define WARPTIDY_REAL(U, L, T)                                                 \
-  WARPTIDY_ROUTINES(U, L, T)                                                   \
+#define WARPTIDY_LEGACY_REAL(U, L, T)                                          \
+  WARPTIDY_LEGACY_ROUTINES(U, L, T)                                            \
   T cublas##U##asum(int N, const T *X, int Step) {                             \
     T Result = 0;                                                              \
     note(cublas##U##asum(handle(), N, X, Step, &Result));                      \
@@ -142,7 +142,7 @@ cublasStatus cublasFree(void *Address) {
         cublas##U##ger(handle(), M, N, &Alpha, X, StepX, Y, StepY, A, LeadA)); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-WARPTIDY_REAL(S, s, float)
-WARPTIDY_REAL(D, d, double)
-WARPTIDY_ROUTINES(C, c, cuComplex)
-WARPTIDY_ROUTINES(Z, z, cuDoubleComplex)
+WARPTIDY_LEGACY_REAL(S, s, float)
+WARPTIDY_LEGACY_REAL(D, d, double)
+WARPTIDY_LEGACY_ROUTINES(C, c, cuComplex)
+WARPTIDY_LEGACY_ROUTINES(Z, z, cuDoubleComplex)

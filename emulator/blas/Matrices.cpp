@@ -171,7 +171,7 @@ void getrfBatched(Call &With, int N, T *const *A, int LeadA, int *Pivots,
 using namespace warptidy::emulator::blas;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPTIDY_ROUTINES(U, T)                                                \
+#define WARPTIDY_MATRIX_ROUTINES(U, T)                                         \
   cublasStatus_t cublas##U##syrk(cublasHandle_t Handle, cublasFillMode_t Half, \
                                  cublasOperation_t Op, int N, int K,           \
                                  const T *Alpha, const T *A, int LeadA,        \
@@ -222,7 +222,7 @@ using namespace warptidy::emulator::blas;
     });                                                                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-WARPTIDY_ROUTINES(S, float)
-WARPTIDY_ROUTINES(D, double)
-WARPTIDY_ROUTINES(C, cuComplex)
-WARPTIDY_ROUTINES(Z, cuDoubleComplex)
+WARPTIDY_MATRIX_ROUTINES(S, float)
+WARPTIDY_MATRIX_ROUTINES(D, double)
+WARPTIDY_MATRIX_ROUTINES(C, cuComplex)
+WARPTIDY_MATRIX_ROUTINES(Z, cuDoubleComplex)

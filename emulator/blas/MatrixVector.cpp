@@ -88,7 +88,7 @@ void triangular(Call &With, const char *Routine, cublasFillMode_t Half,
 using namespace warptidy::emulator::blas;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPTIDY_ROUTINES(U, T)                                                \
+#define WARPTIDY_MIXED_ROUTINES(U, T)                                          \
   cublasStatus_t cublas##U##gemv(cublasHandle_t Handle, cublasOperation_t Op,  \
                                  int M, int N, const T *Alpha, const T *A,     \
                                  int LeadA, const T *X, int StepX,             \
@@ -121,8 +121,8 @@ using namespace warptidy::emulator::blas;
       ger(With, #Name, M, N, Alpha, X, StepX, Y, StepY, A, LeadA);             \
     });                                                                        \
   }
-#define WARPTIDY_REAL(U, T)                                                    \
-  WARPTIDY_ROUTINES(U, T)                                                      \
+#define WARPTIDY_MIXED_REAL(U, T)                                              \
+  WARPTIDY_MIXED_ROUTINES(U, T)                                                \
   WARPTIDY_GER(U, ger, T)                                                      \
   cublasStatus_t cublas##U##symv(cublasHandle_t Handle, cublasFillMode_t Half, \
                                  int N, const T *Alpha, const T *A, int LeadA, \
@@ -139,12 +139,12 @@ using namespace warptidy::emulator::blas;
       syr(With, Half, N, Alpha, X, StepX, A, LeadA);                           \
     });                                                                        \
   }
-#define WARPTIDY_COMPLEX(U, T)                                                 \
-  WARPTIDY_ROUTINES(U, T)                                                      \
+#define WARPTIDY_MIXED_COMPLEX(U, T)                                           \
+  WARPTIDY_MIXED_ROUTINES(U, T)                                                \
   WARPTIDY_GER(U, geru, T)                                                     \
   WARPTIDY_GER(U, gerc, T)
 // NOLINTEND(bugprone-macro-parentheses)
-WARPTIDY_REAL(S, float)
-WARPTIDY_REAL(D, double)
-WARPTIDY_COMPLEX(C, cuComplex)
-WARPTIDY_COMPLEX(Z, cuDoubleComplex)
+WARPTIDY_MIXED_REAL(S, float)
+WARPTIDY_MIXED_REAL(D, double)
+WARPTIDY_MIXED_COMPLEX(C, cuComplex)
+WARPTIDY_MIXED_COMPLEX(Z, cuDoubleComplex)

@@ -89,7 +89,7 @@ void extreme(Call &With, Order Beats, int N, const T *X, int Step,
 using namespace warptidy::emulator::blas;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPTIDY_ROUTINES(U, L, T, Norm, Real)                                 \
+#define WARPTIDY_VECTOR_ROUTINES(U, L, T, Norm, Real)                          \
   cublasStatus_t cublas##U##axpy(cublasHandle_t Handle, int N, const T *Alpha, \
                                  const T *X, int StepX, T *Y, int StepY) {     \
     return run(__func__, Handle,                                               \
@@ -141,8 +141,8 @@ using namespace warptidy::emulator::blas;
       dot(With, #Name, N, X, StepX, Y, StepY, Result);                         \
     });                                                                        \
   }
-#define WARPTIDY_REAL(U, L, T)                                                 \
-  WARPTIDY_ROUTINES(U, L, T, U, T)                                             \
+#define WARPTIDY_VECTOR_REAL(U, L, T)                                          \
+  WARPTIDY_VECTOR_ROUTINES(U, L, T, U, T)                                      \
   WARPTIDY_DOT(U, dot, T)                                                      \
   cublasStatus_t cublas##U##rot(cublasHandle_t Handle, int N, T *X, int StepX, \
                                 T *Y, int StepY, const T *Cosine,              \
@@ -152,8 +152,8 @@ using namespace warptidy::emulator::blas;
           With.scalar("s", Sine));                                             \
     });                                                                        \
   }
-#define WARPTIDY_COMPLEX(U, L, T, Norm, R, Real)                               \
-  WARPTIDY_ROUTINES(U, L, T, Norm, Real)                                       \
+#define WARPTIDY_VECTOR_COMPLEX(U, L, T, Norm, R, Real)                        \
+  WARPTIDY_VECTOR_ROUTINES(U, L, T, Norm, Real)                                \
   WARPTIDY_DOT(U, dotu, T)                                                     \
   WARPTIDY_DOT(U, dotc, T)                                                     \
   cublasStatus_t cublas##U##R##scal(cublasHandle_t Handle, int N,              \
@@ -163,7 +163,7 @@ using namespace warptidy::emulator::blas;
     });                                                                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-WARPTIDY_REAL(S, s, float)
-WARPTIDY_REAL(D, d, double)
-WARPTIDY_COMPLEX(C, c, cuComplex, Sc, s, float)
-WARPTIDY_COMPLEX(Z, z, cuDoubleComplex, Dz, d, double)
+WARPTIDY_VECTOR_REAL(S, s, float)
+WARPTIDY_VECTOR_REAL(D, d, double)
+WARPTIDY_VECTOR_COMPLEX(C, c, cuComplex, Sc, s, float)
+WARPTIDY_VECTOR_COMPLEX(Z, z, cuDoubleComplex, Dz, d, double)

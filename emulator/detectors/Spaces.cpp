@@ -35,8 +35,9 @@ static std::optional<size_t> argumentBehind(const Launch &Work,
   return Nearest;
 }
 
-static void reportUse(const Lane &By, const Site &At, const std::string &Deed,
-                      const void *Address, size_t Reach) {
+static void reportWrongSpace(const Lane &By, const Site &At,
+                             const std::string &Deed, const void *Address,
+                             size_t Reach) {
   const Launch &Work = *By.Owner->Work;
   const std::optional<size_t> Argument = argumentBehind(Work, Address, Reach);
   report(Fault::MemorySpace,
@@ -55,18 +56,18 @@ void SpaceDetector::on(const ForeignAccess &Fault) {
           ? text("memory of device ", Access.Within->Device, ", and device ",
                  Access.By.Owner->Work->Device, " has no peer access to it")
           : "host memory that is neither pinned nor managed";
-  reportUse(Access.By, Access.At,
-            text(" ", Access.verb(), " ", Access.describeTarget(),
-                 ", which is ", Whose),
-            Access.Address, Access.Within ? SIZE_MAX : LargestHostArray);
+  reportWrongSpace(Access.By, Access.At,
+                   text(" ", Access.verb(), " ", Access.describeTarget(),
+                        ", which is ", Whose),
+                   Access.Address, Access.Within ? SIZE_MAX : LargestHostArray);
 }
 
 void SpaceDetector::on(const ForeignCall &Fault) {
   const std::string Deed = " calls address " + hex(uintptr_t(Fault.Target));
   if (isHostAddress(Fault.Target))
-    reportUse(Fault.By, Fault.At,
-              Deed + ", which is the host's and not a device function",
-              Fault.Target, 0);
+    reportWrongSpace(Fault.By, Fault.At,
+                     Deed + ", which is the host's and not a device function",
+                     Fault.Target, 0);
   else
     report(Fault::OutOfBounds, {{&Fault.At, Fault.By.describe() + Deed +
                                                 ", which is not a function"}});

@@ -10,8 +10,9 @@ static const char *verbOf(const QueuedAccess &Access) {
   return isWrite(Access.Kind) ? " writes " : " reads ";
 }
 
-static void reportRace(const QueuedAccess &Access, const QueuedAccess &Earlier,
-                       const std::string &Target) {
+static void reportStreamRace(const QueuedAccess &Access,
+                             const QueuedAccess &Earlier,
+                             const std::string &Target) {
   const QueuedWork &Work = *Access.By, &Rival = *Earlier.By;
   std::vector<Remark> Remarks = {
       {Work.Where.site(),
@@ -50,7 +51,7 @@ void StreamRaceDetector::check(Allocation &Within, const QueuedAccess &Access) {
       continue;
     if (conflicts(Earlier->Kind, Access.Kind) &&
         !std::exchange(Earlier->By->IsReported, true))
-      reportRace(Access, *Earlier, Within.describe(Within.Begin + Byte));
+      reportStreamRace(Access, *Earlier, Within.describe(Within.Begin + Byte));
   }
 }
 

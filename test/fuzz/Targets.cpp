@@ -66,7 +66,8 @@ void nvccCommand(const std::string &Text) {
   if (const auto Command = expectedToOptional(
           translateFlags(shellWords(withoutSlashes(Text)), "")))
     requireHarmless(*Command);
-  judge(readShellLine("nvcc " + withoutSlashes(Text), ""));
+  std::vector<std::string> Exported;
+  judge(readShellLine("nvcc " + withoutSlashes(Text), "", Exported));
 }
 
 void buildLog(const std::string &Text) {
