@@ -16,6 +16,9 @@ struct KernelRun {
   std::vector<Deadlock> Deadlocks = {};
   std::vector<BadShift> Shifts = {};
   std::vector<BadMask> Masks = {};
+  std::vector<GridRace> GridRaces = {};
+  std::vector<Overrun> Overruns = {};
+  std::vector<UnwrittenRead> Unwritten = {};
   /// The trace had too many accesses to compare them all.
   bool RanOut = false;
   /// Empty if the kernel is proved for this launch.
@@ -27,7 +30,8 @@ struct KernelRun {
 
   bool hasFaults() const {
     return !Races.empty() || !Divergences.empty() || !Deadlocks.empty() ||
-           !Shifts.empty() || !Masks.empty();
+           !Shifts.empty() || !Masks.empty() || !GridRaces.empty() ||
+           !Overruns.empty() || !Unwritten.empty();
   }
 };
 

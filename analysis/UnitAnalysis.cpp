@@ -1,5 +1,6 @@
 #include "analysis/UnitAnalysis.h"
 #include "analysis/ConcreteRuns.h"
+#include "analysis/MemoryFaults.h"
 #include "analysis/OpaqueCode.h"
 #include "analysis/SharedFaults.h"
 #include "analysis/StandIns.h"
@@ -151,6 +152,7 @@ std::vector<Launch> UnitAnalysis::launchesOf(const FunctionDecl &Kernel,
     Merged.Assumed = Merged.HasOthers = false;
     // They may speak of the block that the option replaces.
     Merged.Facts.clear();
+    Merged.SharedBytes.clear();
     Merged.Loc = {};
     return {Merged};
   }
@@ -319,6 +321,8 @@ void UnitAnalysis::analyseKernel(const Subject &Kernel) {
       Cost += Run.Cost;
       if (MadeUp)
         keepForAnyArguments(Run, *Kernel.Maker, *MadeUp, Start);
+      addMemoryFaults(Run, Concrete ? &*Concrete : nullptr,
+                      /*HasGuesses=*/MadeUp || Opaque.HasAny, Facts.Errors);
       if (Concrete || Run.hasFaults())
         Run.Open = {Undecided::Finding};
       Summary.Open.insert(Run.Open.begin(), Run.Open.end());

@@ -35,6 +35,8 @@ struct UnitFacts {
   /// one. Unset where the project is not known.
   std::function<bool(llvm::StringRef Name, llvm::StringRef File)>
       IsInOtherFiles = nullptr;
+  /// Those that the build names, such as 90 for sm_90.
+  std::vector<unsigned> Architectures = {};
 };
 
 enum class Coverage { Analysed, Partial, Skipped };

@@ -18,8 +18,8 @@ add_custom_command(OUTPUT ${data}/probes.bc DEPENDS Probes.bc CopyProbes.bc
 add_custom_target(warptidyProbes DEPENDS ${data}/probes.bc)
 
 add_library(warptidyRunnerCore OBJECT
-  runner/Arrivals.cpp runner/Cells.cpp runner/Experiment.cpp runner/Main.cpp runner/Orders.cpp runner/Shifts.cpp
-  runner/LoadedLaunch.cpp)
+  runner/Arrivals.cpp runner/BadAccesses.cpp runner/Blocks.cpp runner/Cells.cpp runner/Experiment.cpp
+  runner/LoadedLaunch.cpp runner/Main.cpp runner/Orders.cpp runner/Shifts.cpp)
 warptidy_export_headers(warptidyRunnerCore)
 target_link_libraries(warptidyRunnerCore PUBLIC warptidyFacts)
 

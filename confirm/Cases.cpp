@@ -10,6 +10,7 @@ namespace warptidy {
 static bool hasExperiment(const ReportedFinding &Found) {
   const auto Kind = traitsOf(Found.Check).Experiment;
   return Kind == CheckTraits::FailedCall ||
+         Kind == CheckTraits::DetectedInRun ||
          (Kind == CheckTraits::ByClaim && Found.Claims.Kind != Question::None);
 }
 

@@ -190,6 +190,7 @@ LaunchDescription describeWitness(const Claim &Witness,
                                   const Signature &Takes) {
   LaunchDescription Known{Takes.Name, ""};
   Known.Block = {Witness.Block.X, Witness.Block.Y, Witness.Block.Z};
+  Known.SharedBytes = Witness.SharedBytes;
   // A finding that needed no execution holds for any block.
   if (Witness.Symbol.empty())
     Known.Block = {2 * WarpSize, 1, 1};

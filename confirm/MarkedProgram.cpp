@@ -39,9 +39,10 @@ Error MarkedProgram::build(const Group &Together, StringRef CudaPath) {
     if (Error Failure = UnitCompiler::create(*Unit, CudaPath)
                             .moveInto(Shops.emplace_back()))
       return Failure;
-    Expected<std::string> Object = Places.empty()
-                                       ? Shops.back()->compileObject(nullptr)
-                                       : Shops.back()->compileObject(Mark);
+    Expected<std::string> Object =
+        Places.empty() || Detects
+            ? Shops.back()->compileObject(nullptr, Detects)
+            : Shops.back()->compileObject(Mark, Detects);
     if (!Object)
       return cannotBuild(Object.takeError());
     Objects.push_back(std::move(*Object));
@@ -70,7 +71,7 @@ Arguments MarkedProgram::libraryOf(ArrayRef<const BuildCommand *> Units,
     if (!errorToBool(UnitCompiler::create(*Unit, CudaPath)
                          .moveInto(Shops.emplace_back())))
       if (auto Object =
-              expectedToOptional(Shops.back()->compileObject(nullptr)))
+              expectedToOptional(Shops.back()->compileObject(nullptr, Detects)))
         Library.push_back(std::move(*Object));
   Library.emplace_back("-Wl,--end-lib");
   return Library;

@@ -10,6 +10,7 @@ namespace warptidy {
 
 class MarkedProgram {
 public:
+  explicit MarkedProgram(bool Detects) : Detects(Detects) {}
   llvm::Error build(const Group &Together, llvm::StringRef CudaPath);
 
   /// It is removed with this object.
@@ -20,6 +21,7 @@ private:
   Arguments libraryOf(llvm::ArrayRef<const BuildCommand *> Units,
                       llvm::StringRef CudaPath);
 
+  bool Detects;
   std::vector<std::unique_ptr<UnitCompiler>> Shops;
 };
 

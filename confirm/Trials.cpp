@@ -1,4 +1,5 @@
 #include "confirm/Trials.h"
+#include "checkers/common/Checks.h"
 #include "confirm/GpuTargets.h"
 #include "confirm/MarkedProgram.h"
 #include "pipeline/fix/Patch.h"
@@ -105,7 +106,14 @@ public:
 
   std::vector<Trial> run() && {
     for (const Case &Each : Together.Cases)
-      (Each.isOnHost() ? OnHost : ByUnit[Each.Unit]).push_back(&Each);
+      (traitsOf(Each.Found->Check).Experiment == CheckTraits::DetectedInRun
+           ? Detectable
+       : Each.isOnHost() ? OnHost
+                         : ByUnit[Each.Unit])
+          .push_back(&Each);
+    tryDetectors();
+    if (OnHost.empty() && ByUnit.empty())
+      return std::move(Trials);
     for (const auto &[Unit, Cases] : ByUnit)
       Compiled[Unit] = compileFor(Cases, Given, {});
 
@@ -122,8 +130,8 @@ public:
   }
 
 private:
-  Arguments command() const {
-    Arguments Words = {Program.Path};
+  Arguments command(const MarkedProgram &Built) const {
+    Arguments Words = {Built.Path};
     append_range(Words, Given.ProgramArguments);
     return Words;
   }
@@ -133,14 +141,29 @@ private:
       Trials.push_back(inconclusive(*Each, Why));
   }
 
+  void tryDetectors() {
+    if (Detectable.empty())
+      return;
+    MarkedProgram Watched(/*Detects=*/true);
+    Error Obstacle = Watched.build(Together, Given.CudaPath);
+    Expected<ProgramRun> Run =
+        Obstacle ? Expected<ProgramRun>(std::move(Obstacle))
+                 : runRecorded(command(Watched), {}, ProgramSeconds);
+    const std::string Why = Run ? "" : toString(Run.takeError());
+    for (const Case *Each : Detectable)
+      Trials.push_back(Run ? tryDetection(*Each, *Run)
+                           : inconclusive(*Each, Why));
+  }
+
   void tryHost() {
     if (OnHost.empty())
       return;
-    Expected<ProgramRun> Usual = runRecorded(command(), {}, ProgramSeconds);
+    Expected<ProgramRun> Usual =
+        runRecorded(command(Program), {}, ProgramSeconds);
     if (!Usual)
       return giveUpOnHost(toString(Usual.takeError()));
     for (const Case *Each : OnHost)
-      Trials.push_back(tryFailure(*Each, command(), *Usual));
+      Trials.push_back(tryFailure(*Each, command(Program), *Usual));
   }
 
   /// Whatever goes wrong here, there are still made-up launches.
@@ -160,8 +183,8 @@ private:
           }
     if (Roots.empty())
       return;
-    if (const auto Run =
-            expectedToOptional(runRecorded(command(), Wanted, ProgramSeconds)))
+    if (const auto Run = expectedToOptional(
+            runRecorded(command(Program), Wanted, ProgramSeconds)))
       consumeError(Run->forEachLaunch([&](device::Job &Seen) {
         Seen.Launch.Origin =
             "launch " + utostr(Seen.About.Column) + " of the program";
@@ -209,10 +232,10 @@ private:
   const Group &Together;
   const TrialSettings &Given;
   const CaseList NoCases;
-  CaseList OnHost;
+  CaseList OnHost, Detectable;
   std::map<const BuildCommand *, CaseList> ByUnit;
   std::map<const BuildCommand *, CompiledUnit> Compiled;
-  MarkedProgram Program;
+  MarkedProgram Program{/*Detects=*/false};
   std::string NoLaunchSeen = "the run that was tried did not";
   std::map<const Function *, OwnLaunches> Recorded;
   std::vector<Trial> Trials;

@@ -106,6 +106,9 @@ Trial tryKernel(const Case &Subject, const CompiledUnit &Code,
 Trial tryFailure(const Case &Subject, const Arguments &Command,
                  const ProgramRun &Usual);
 
+/// \p Watched is a run of the program with the emulator's detectors.
+Trial tryDetection(const Case &Subject, const ProgramRun &Watched);
+
 /// How long a user's program may run in the emulator.
 inline constexpr unsigned ProgramSeconds = 20;
 

@@ -89,10 +89,11 @@ UnitCompiler::compileKernels(ArrayRef<const Claim *> Claims,
 }
 
 Expected<std::string>
-UnitCompiler::compileObject(function_ref<void(llvm::Module &)> EditHost) {
-  // It must run as its author saw it run; detectors would change its status.
+UnitCompiler::compileObject(function_ref<void(llvm::Module &)> EditHost,
+                            bool Detects) {
+  // It must run as its author saw it run.
   Options.Settings.Order = emulator::Schedule::Lockstep;
-  Options.Settings.Detects = false;
+  Options.Settings.Detects = Detects;
   const std::string Object = Tools->temporary("unit.o");
   if (Error Failure = quietly([&]() -> Error {
         if (!Command.IsCuda && !EditHost)

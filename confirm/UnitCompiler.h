@@ -22,7 +22,8 @@ public:
                  unsigned Architecture);
   /// An object for the whole program. \p EditHost needs it compiled as CUDA.
   llvm::Expected<std::string>
-  compileObject(llvm::function_ref<void(llvm::Module &)> EditHost);
+  compileObject(llvm::function_ref<void(llvm::Module &)> EditHost,
+                bool Detects);
 
   Builder &tools() { return *Tools; }
   /// Runs \p Step. If it fails, the error is the first one that a tool printed.

@@ -25,11 +25,16 @@ enum class Question : uint8_t {
   Replay,
   /// An access meets an asynchronous copy that nobody has waited for.
   CopyInFlight,
+  RaceAcrossBlocks,
+  /// An access lies outside its array.
+  Bounds,
+  /// A read meets shared memory that nothing has written.
+  Unwritten,
 };
 
 constexpr bool isAboutAccesses(Question Asked) {
   return Asked == Question::RaceInWarp || Asked == Question::RaceAcrossWarps ||
-         Asked == Question::Collision;
+         Asked == Question::Collision || Asked == Question::RaceAcrossBlocks;
 }
 
 } // namespace warptidy

@@ -77,6 +77,8 @@ void Executor::runRoot() {
     if (const Value Truth = Device.evaluate(Fact, Arguments);
         Truth && !Truth->isConcrete())
       M.Trace.Facts.push_back(Values.truth(Truth));
+  if (!Start.SharedBytes.empty())
+    M.Trace.DynamicBytes = Device.evaluate(Start.SharedBytes, Arguments);
   Outermost.This = InputObject();
   runBody(Outermost, Arguments);
 }

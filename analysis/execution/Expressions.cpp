@@ -14,6 +14,7 @@ Value Executor::allocate(const void *Owner) {
   if (!Address)
     Address = Mem.localAddress(Slots++);
   M.Now.Locals.reset(Address->Pointee->Slot);
+  Address->Pointee->Decl = nullptr;
   return Address;
 }
 

@@ -42,6 +42,12 @@ void Machine::clusterBarrier(const Stmt *Where) {
     Trace.Syncs.back().SpansCluster = true;
 }
 
+void Machine::fence(const Stmt *Where, Fence::KindTy Kind) {
+  HasAcquired |= HasReadRelaxed;
+  if (recording())
+    Trace.Fences.push_back({event(Where), Kind});
+}
+
 void Machine::addStep(const Stmt *Where, ProtocolStep Step) {
   if (!recording())
     return;

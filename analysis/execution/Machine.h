@@ -39,6 +39,7 @@ struct Machine {
   /// Code that was not followed may have held a barrier.
   void assumeBarrier(const clang::Stmt *Where, bool WholeBlock = true);
   void clusterBarrier(const clang::Stmt *Where);
+  void fence(const clang::Stmt *Where, Fence::KindTy Kind);
   /// Makes \p Step an event of the present threads.
   void addStep(const clang::Stmt *Where, ProtocolStep Step);
   /// Makes the kernel `partial`.

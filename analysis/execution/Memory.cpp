@@ -10,10 +10,26 @@ static bool isPointer(QualType Type) {
   return Type->isPointerType() || Type->isReferenceType();
 }
 
+void Memory::recordLocal(const Target &To, MemoryAccess::KindTy Kind,
+                         unsigned Size, const Stmt *Where) {
+  const auto *Array = cast<VarDecl>(To.Object->Decl);
+  const Value Offset = Values.subtract(To.Address, To.Object->Base);
+  if ((Offset->From & ~origin::BlockIndex) || !To.Condition->is(1) ||
+      Interval{0, M.Layout.sizeOf(Array->getType()) - Size}.contains(
+          Offset->Bounds))
+    return;
+  M.Trace.LocalAccesses.push_back(
+      {{M.event(Where), Kind, false, false, Size, To.Object, To.Address},
+       Array});
+}
+
 void Memory::record(const Target &To, MemoryAccess::KindTy Kind, unsigned Size,
                     Value Stored, bool Volatile, const Stmt *Where) {
   if (!To.Object && M.recording())
     M.Trace.Open.insert(Undecided::UntracedAccess);
+  if (To.Object && To.Object->Where == Space::Local && To.Object->Decl &&
+      Where && M.recording())
+    recordLocal(To, Kind, Size, Where);
   if (!To.Object || !M.recording() || To.Object->Where == Space::Local ||
       To.Object->Where == Space::ReadOnly)
     return;
@@ -147,6 +163,7 @@ Value Memory::load(Value Address, QualType Type, const Stmt *Where) {
     return Values.constant(0);
   if (Address->Pointee && Address->Pointee->Where == Space::Local)
     return readLocal({Address->Pointee, Address, nullptr}, Type);
+  const size_t Before = M.Trace.Accesses.size();
   for (const Target &From : resolve(Address)) {
     record(From, MemoryAccess::Read, M.Layout.sizeOf(Type), nullptr,
            Type.isVolatileQualified(), Where);
@@ -155,7 +172,10 @@ Value Memory::load(Value Address, QualType Type, const Stmt *Where) {
         From.Object->Where == Space::Global)
       M.Trace.Open.insert(Undecided::UntracedAccess);
   }
-  return read(Address, Type);
+  const Value Content = read(Address, Type);
+  if (M.Trace.Accesses.size() == Before + 1)
+    M.Trace.Accesses.back().Loaded = Content;
+  return Content;
 }
 
 void Memory::writeLocal(const Target &To, unsigned Size, Value Content) {
@@ -304,6 +324,7 @@ Value Memory::atomic(Value Address, QualType Type, Op Operation, Value Operand,
   if (!M.Now.Path)
     return Values.constant(0);
   const unsigned Size = M.Layout.sizeOf(Type);
+  const size_t Before = M.Trace.Accesses.size();
   for (const Target &To : resolve(Address)) {
     for (const size_t Index : std::exchange(Reads[To.Address], {})) {
       MemoryAccess &Earlier = M.Trace.Accesses[Index];
@@ -320,7 +341,12 @@ Value Memory::atomic(Value Address, QualType Type, Op Operation, Value Operand,
     if (Updated && To.Condition->is(1))
       Concrete->write(*To.Object, To.Address, Size, Updated);
   }
-  return M.unknown(Type, origin::Atomic);
+  const Value Old = M.unknown(Type, origin::Atomic);
+  for (MemoryAccess &Made : llvm::drop_begin(M.Trace.Accesses, Before)) {
+    Made.Loaded = Old;
+    Made.MayInitialise = Retried && Operation == Op::Symbol;
+  }
+  return Old;
 }
 
 void Memory::forgetContents(MemoryObject &Object) {

@@ -89,6 +89,8 @@ private:
   llvm::SmallVector<Target, 1> resolve(Value Address);
   void record(const Target &To, MemoryAccess::KindTy Kind, unsigned Size,
               Value Stored, bool Volatile, const clang::Stmt *Where);
+  void recordLocal(const Target &To, MemoryAccess::KindTy Kind, unsigned Size,
+                   const clang::Stmt *Where);
 
   Value read(Value Address, clang::QualType Type);
   Value readLocal(const Target &From, clang::QualType Type);

@@ -98,6 +98,7 @@ Value Memory::addressOf(const VarDecl &Variable) {
   if (Shared && Variable.hasExternalStorage()) {
     if (!DynamicShared)
       DynamicShared = &create(Space::Shared, &Variable);
+    DynamicShared->IsDynamic = true;
     return (Object = DynamicShared)->Base;
   }
 
@@ -134,9 +135,12 @@ Value Memory::asPointer(Value Loaded, uint64_t Group) {
   MemoryObject *&Object = Pointees[Group];
   if (!Object)
     Object = &create(Space::Global, nullptr);
-  return Values.symbol({static_cast<Origins>(Loaded->From | origin::Address),
-                        Loaded->Tag, Loaded->Operands, Interval::atLeast(0),
-                        Object});
+  // A function has forgotten the operand by which blocks differ.
+  const Origins Hidden =
+      Loaded->ByBlock && !Loaded->Inputs.empty() ? origin::BlockIndex : 0;
+  return Values.symbol(
+      {static_cast<Origins>(Loaded->From | Hidden | origin::Address),
+       Loaded->Tag, Loaded->Operands, Interval::atLeast(0), Object});
 }
 
 SmallVector<Memory::Target, 1> Memory::resolve(Value Address) {

@@ -62,8 +62,10 @@ const PathCondition *PathTree::assumeIteration(const PathCondition *From,
                                                bool First) {
   const size_t Before = Nodes.size();
   const PathCondition *Iteration = assume(From, Condition, Cause);
-  for (PathCondition &Step : llvm::drop_begin(Nodes, Before))
+  for (PathCondition &Step : llvm::drop_begin(Nodes, Before)) {
     Step.EntersLoop = First;
+    Step.RepeatsLoop = !First;
+  }
   return Iteration;
 }
 

@@ -20,8 +20,8 @@ struct PathCondition {
   ThreadSet Threads;
   /// No condition has a symbol, so all of Threads are here.
   bool Exact = true;
-  /// The condition is that of a loop's first iteration.
-  bool EntersLoop = false;
+  /// The condition is that of a loop's first iteration, or of a later one.
+  bool EntersLoop = false, RepeatsLoop = false;
   unsigned Depth = 0;
 
   /// The nodes with a condition, outermost first.

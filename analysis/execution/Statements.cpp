@@ -239,6 +239,9 @@ void Executor::declare(const VarDecl &Variable) {
     Top->Places[&Variable] = Referent;
   } else {
     const Value Address = allocate(&Variable);
+    if (Variable.getType()->isConstantArrayType() &&
+        Types::hasLayout(Variable.getType()))
+      Address->Pointee->Decl = &Variable;
     if (Init)
       initialize(Address, Variable.getType(), Init);
   }

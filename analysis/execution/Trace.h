@@ -16,7 +16,8 @@ enum class Space : uint8_t { Local, Shared, Global, ReadOnly };
 
 struct MemoryObject {
   Space Where;
-  /// The variable or the pointer parameter, if there is one.
+  /// The variable or the pointer parameter, if there is one. A local has it
+  /// only while it is an array.
   const clang::ValueDecl *Decl = nullptr;
   Value Base = nullptr;
   /// In bytes, where the declaration gives it.
@@ -29,6 +30,8 @@ struct MemoryObject {
   llvm::SmallVector<std::pair<int64_t, const clang::ValueDecl *>, 0> Parts = {};
   /// Set if it stands for that shared object in another block of the cluster.
   MemoryObject *RemoteOf = nullptr;
+  /// It is all `extern __shared__` arrays.
+  bool IsDynamic = false;
 };
 
 struct CallSite {
@@ -88,8 +91,25 @@ struct MemoryAccess : Event {
   bool ByWarp = false;
   /// It goes to Object as another block of the cluster has it.
   bool Remote = false;
+  /// It is atomic only for the threads of its block.
+  bool BlockScoped = false;
+  /// An atomic operation whose outcome need not depend on the old value.
+  bool MayInitialise = false;
+  /// What a read of a scalar, or an atomic operation, gives.
+  Value Loaded = nullptr;
 
   bool isAsync() const { return Completes != Completion::AtOnce; }
+};
+
+/// An access to a thread's own array that may lie outside it.
+struct LocalAccess : MemoryAccess {
+  const clang::VarDecl *Array = nullptr;
+};
+
+/// Orders a thread's accesses as others see them.
+struct Fence : Event {
+  enum KindTy : uint8_t { ForBlock, ForDevice, GridBarrier };
+  KindTy Kind = ForDevice;
 };
 
 struct Sync : Event {
@@ -156,6 +176,8 @@ struct WarpCall : Event {
   llvm::StringRef Name;
   /// Made by a library, which chose the mask.
   bool InLibrary = false;
+  /// What a shuffle passes on, and what it gives.
+  Value Data = nullptr, Result = nullptr;
 };
 
 struct Shift : Event {
@@ -212,7 +234,9 @@ struct KernelTrace {
   std::deque<CallSite> Calls;
 
   std::vector<MemoryAccess> Accesses;
+  std::vector<LocalAccess> LocalAccesses;
   std::vector<Sync> Syncs;
+  std::vector<Fence> Fences;
   std::vector<ProtocolStep> Protocol;
   std::vector<WarpCall> WarpCalls;
   std::vector<Shift> Shifts;
@@ -231,6 +255,8 @@ struct KernelTrace {
   llvm::MapVector<Value, unsigned> Parameters;
   /// Null for an axis on which it is a constant, or is never read.
   std::array<Value, 3> BlockIndex{}, GridExtent{};
+  /// The launch's dynamic shared memory; null if it is not known.
+  Value DynamicBytes = nullptr;
   /// The symbols that a witness can name.
   llvm::DenseMap<Value, std::string> Names;
 

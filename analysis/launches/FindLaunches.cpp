@@ -24,6 +24,8 @@ void keepCommon(Launch &Into, const Launch &Other) {
     return !Other.Facts.contains(Fact);
   });
   Into.HasOthers |= Other.HasOthers;
+  if (Into.SharedBytes != Other.SharedBytes)
+    Into.SharedBytes.clear();
 }
 
 void addLaunch(std::vector<Launch> &List, const Launch &Start) {
@@ -31,7 +33,9 @@ void addLaunch(std::vector<Launch> &List, const Launch &Start) {
     return std::pair(Passed.SameBuffer, Passed.Offset);
   };
   const auto Same = llvm::find_if(List, [&](const Launch &Each) {
+    // A kernel's last pass, in one block, often has arguments of its own.
     return Each.Block == Start.Block &&
+           (Each.Grid[0] == 1) == (Start.Grid[0] == 1) &&
            std::ranges::equal(Each.Arguments, Start.Arguments, {}, BufferOf,
                               BufferOf);
   });
@@ -85,7 +89,9 @@ const Expr *fieldOfConfig(const Expr *Address, StringRef Name) {
 
 class LaunchFinder : public DynamicRecursiveASTVisitor {
 public:
-  explicit LaunchFinder(ASTContext &AST) : AST(AST), Host(AST) {
+  LaunchFinder(ASTContext &AST, const HostValues &Host,
+               LaunchObserver *Observer)
+      : AST(AST), Host(Host), Observer(Observer) {
     ShouldVisitTemplateInstantiations = true;
   }
 
@@ -159,22 +165,25 @@ public:
       return true;
     if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call)) {
       const CallExpr *Config = Chevrons->getConfig();
-      if (Config && Config->getNumArgs() >= 2)
+      if (Config && Config->getNumArgs() >= 3)
         record(*Call, Call->getCallee(), Config->getArg(0), Config->getArg(1),
-               {Call->getArgs(), Call->getNumArgs()});
+               Config->getArg(2), {Call->getArgs(), Call->getNumArgs()});
       return true;
     }
+    if (Observer)
+      Observer->called(*Call, Guards);
     const FunctionDecl *Callee = Call->getDirectCallee();
     const StringRef Name =
         Callee && Callee->getIdentifier() ? Callee->getName() : "";
     const ArrayRef<const Expr *> Given(Call->getArgs(), Call->getNumArgs());
     if (Given.size() >= 3 &&
         (Name == "cudaLaunchKernel" || Name == "cudaLaunchCooperativeKernel"))
-      record(*Call, Given[0], Given[1], Given[2], {});
+      record(*Call, Given[0], Given[1], Given[2],
+             Given.size() > 4 ? Given[4] : nullptr, {});
     else if (Given.size() >= 2 &&
              (Name == "cudaLaunchKernelEx" || Name == "cudaLaunchKernelExC"))
       record(*Call, Given[1], fieldOfConfig(Given[0], "gridDim"),
-             fieldOfConfig(Given[0], "blockDim"),
+             fieldOfConfig(Given[0], "blockDim"), nullptr,
              Name.ends_with("C") ? ArrayRef<const Expr *>()
                                  : Given.drop_front(2));
     else if (Name.starts_with("cuda") && !Name.contains("Graph") &&
@@ -187,6 +196,8 @@ public:
 
   bool TraverseDecl(Decl *D) override {
     const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
+    const llvm::SaveAndRestore Within(Enclosing,
+                                      Function ? Function : Enclosing);
     return (Function && Function->isDependentContext()) ||
            DynamicRecursiveASTVisitor::TraverseDecl(D);
   }
@@ -331,12 +342,17 @@ private:
   }
 
   void record(const Expr &Where, const Expr *Callee, const Expr *Grid,
-              const Expr *Block, ArrayRef<const Expr *> Arguments) {
+              const Expr *Block, const Expr *SharedBytes,
+              ArrayRef<const Expr *> Arguments) {
     const FunctionDecl *Kernel = kernelNamedBy(Callee);
     if (!Kernel)
       return;
+    if (Observer)
+      return Observer->launched({Where, *Kernel, Grid, Block, SharedBytes},
+                                Enclosing, Guards);
     Launch Start;
     Start.Loc = Where.getBeginLoc();
+    Start.IsWritten = true;
     Numbers Extents[3];
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Start.Grid[Axis] = Host.evaluate(Grid, Axis, Known).single();
@@ -358,6 +374,7 @@ private:
     findSharedBuffers(Arguments, Start);
     HostFacts Facts(Host, Known, Start.Loc, Arguments);
     Start.Facts = Facts.collect(Guards, Grid, Block);
+    Start.SharedBytes = Facts.sharedBytes(SharedBytes, Block);
     Start.HasOthers |= !llvm::all_of(
         Extents, [](const Numbers &Each) { return Each.Complete; });
 
@@ -391,7 +408,9 @@ private:
 
   Launches Found;
   ASTContext &AST;
-  HostValues Host;
+  const HostValues &Host;
+  LaunchObserver *Observer;
+  const FunctionDecl *Enclosing = nullptr;
   HostValues::Assumptions Known;
   SmallVector<HostGuard> Guards;
   /// The places that name a kernel, and those that lead to no other launch.
@@ -402,9 +421,16 @@ private:
 } // namespace
 
 Launches findLaunches(ASTContext &AST) {
-  LaunchFinder Finder(AST);
+  const HostValues Host(AST);
+  LaunchFinder Finder(AST, Host, nullptr);
   traverseUserCode(AST, Finder);
   return std::move(Finder).finish();
+}
+
+void observeLaunches(ASTContext &AST, const HostValues &Host,
+                     LaunchObserver &Observer) {
+  LaunchFinder Finder(AST, Host, &Observer);
+  traverseUserCode(AST, Finder);
 }
 
 } // namespace warptidy

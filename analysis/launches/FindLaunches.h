@@ -3,7 +3,7 @@
 #ifndef WARPTIDY_ANALYSIS_LAUNCHES_FINDLAUNCHES_H
 #define WARPTIDY_ANALYSIS_LAUNCHES_FINDLAUNCHES_H
 
-#include "analysis/launches/Launch.h"
+#include "analysis/launches/HostFacts.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -15,6 +15,26 @@ using Launches =
     llvm::MapVector<const clang::FunctionDecl *, std::vector<Launch>>;
 
 Launches findLaunches(clang::ASTContext &AST);
+
+/// A launch as it is written. A part that is not plain to see is null.
+struct WrittenLaunch {
+  const clang::Expr &Where;
+  const clang::FunctionDecl &Kernel;
+  const clang::Expr *Grid, *Block, *SharedBytes;
+};
+
+/// Hears of each call that is not in a dead branch, and of what guards it.
+struct LaunchObserver {
+  virtual ~LaunchObserver() = default;
+  virtual void launched(const WrittenLaunch &Start,
+                        const clang::FunctionDecl *Enclosing,
+                        llvm::ArrayRef<HostGuard> Guards) = 0;
+  virtual void called(const clang::CallExpr &Call,
+                      llvm::ArrayRef<HostGuard> Guards) = 0;
+};
+
+void observeLaunches(clang::ASTContext &AST, const HostValues &Host,
+                     LaunchObserver &Observer);
 
 /// Appends \p Start, or merges it into a launch that is like it.
 void addLaunch(std::vector<Launch> &List, const Launch &Start);

@@ -2,6 +2,7 @@
 #include "analysis/Syntax.h"
 #include "analysis/values/Arithmetic.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -77,6 +78,15 @@ Formula HostFacts::ofVariable(const VarDecl &Variable, Context In,
                               std::optional<unsigned> Axis) {
   if (In.Bound)
     return Axis ? Formula() : In.Bound->lookup(&Variable);
+  if (Shape && !Host.mayChange(Variable, In.At, Where)) {
+    const Expr *Whole = Shape->IgnoreUnlessSpelledInSource();
+    if (namedVariable(Whole) == &Variable)
+      return {{FormulaStep::BlockExtent, Axis.value_or(0)}};
+    for (unsigned Each = 0; Each < 3 && !Axis; ++Each)
+      if (const Expr *Part = extentIn(*Whole->IgnoreCasts(), Each).first;
+          Part && namedVariable(Part) == &Variable)
+        return {{FormulaStep::BlockExtent, Each}};
+  }
   for (const auto [Index, Passed] : enumerate(Arguments))
     if (!Axis && namedVariable(Passed) == &Variable &&
         Passed->getType()->isIntegerType() &&
@@ -233,6 +243,12 @@ std::set<Formula> HostFacts::collect(ArrayRef<HostGuard> Guards,
     if (Guard.Test)
       addGuard(Guard, Facts);
   return Facts;
+}
+
+Formula HostFacts::sharedBytes(const Expr *Bytes, const Expr *Block) {
+  Effort = 0;
+  const llvm::SaveAndRestore Named(Shape, Block);
+  return of(Bytes, {Where});
 }
 
 std::optional<int64_t> HostFacts::capOfWidth(const Expr *Block) {

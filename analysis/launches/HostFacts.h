@@ -34,6 +34,8 @@ public:
 
   std::set<Formula> collect(llvm::ArrayRef<HostGuard> Guards,
                             const clang::Expr *Grid, const clang::Expr *Block);
+  /// Empty if \p Bytes is null, or cannot be expressed.
+  Formula sharedBytes(const clang::Expr *Bytes, const clang::Expr *Block);
   /// The `cap` of a block whose width is `min(argument, cap)`, where nothing
   /// rounds the argument.
   std::optional<int64_t> capOfWidth(const clang::Expr *Block);
@@ -61,6 +63,8 @@ private:
   clang::SourceLocation Where;
   llvm::ArrayRef<const clang::Expr *> Arguments;
   unsigned Effort = 0;
+  /// While it is set, the variables that give its extents stand for those.
+  const clang::Expr *Shape = nullptr;
 };
 
 } // namespace warptidy

@@ -237,6 +237,16 @@ private:
         return With([&](int64_t X, int64_t Y) {
           return compute(Operation, Int64, X, Y);
         });
+    switch (Binary.getOpcode()) {
+    case BO_GT:
+      return With(std::greater<>());
+    case BO_GE:
+      return With(std::greater_equal<>());
+    case BO_LE:
+      return With(std::less_equal<>());
+    default:
+      break;
+    }
     if (!Binary.isAdditiveOp())
       return {};
     return With(Binary.getOpcode() == BO_Add ? wrappingAdd : wrappingSub);

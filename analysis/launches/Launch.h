@@ -63,11 +63,16 @@ struct HostLaunch {
   std::vector<Argument> Arguments;
   /// None of them is 0 in any block.
   std::set<Formula> Facts;
+  /// Of dynamic shared memory; empty if they are not known.
+  Formula SharedBytes;
+  /// It stands for a launch in the source, so its grid is no guess.
+  bool IsWritten = false;
 
   auto operator<=>(const HostLaunch &) const = default;
   static auto fields(auto &Self) {
     return std::tie(Self.Block, Self.Assumed, Self.HasOthers, Self.Grid,
-                    Self.Arguments, Self.Facts);
+                    Self.Arguments, Self.Facts, Self.SharedBytes,
+                    Self.IsWritten);
   }
 };
 

@@ -239,9 +239,12 @@ Value DeviceModel::callOnMemory(const Intrinsic &Row,
     return Address;
   }
   default:
+    const size_t Before = M.Trace.Accesses.size();
     const Value Old =
         Mem.atomic(Address, Type, static_cast<Op>(Row.Detail), Arguments.back(),
                    Row.Kind == Intrinsic::RetriedAtomic, Call.Where);
+    for (MemoryAccess &Made : llvm::drop_begin(M.Trace.Accesses, Before))
+      Made.BlockScoped = Call.Callee->getName().ends_with("_block");
     if (!Call.Result)
       return Old;
     Mem.clobber(Call.Result, Old);
@@ -328,7 +331,7 @@ Value DeviceModel::callIntrinsic(const Intrinsic &Row,
   case Intrinsic::Unpredictable:
     return M.unknown(Call.Where->getType());
   case Intrinsic::Fence:
-    M.HasAcquired |= M.HasReadRelaxed;
+    M.fence(Call.Where, Row.Detail ? Fence::ForBlock : Fence::ForDevice);
     return Nothing;
   case Intrinsic::Nothing:
     return Nothing;

@@ -84,7 +84,7 @@ bool DeviceModel::runInstruction(const PtxStatement &Instruction,
       (!Instruction.Guard || Frame.find(*Instruction.Guard)))
     M.Trace.Failures.push_back(M.event(&Asm));
   if (Instruction.is("fence") || Instruction.is("membar"))
-    M.HasAcquired |= M.HasReadRelaxed;
+    M.fence(&Asm, Instruction.has("cta") ? Fence::ForBlock : Fence::ForDevice);
   if (Instruction.is("exit") || Instruction.is("call"))
     M.Trace.Open.insert(Undecided::UntracedAccess);
   if (Instruction.has("aligned"))

@@ -120,7 +120,7 @@ static constexpr Intrinsic Table[] = {
     {"printf", I::Nothing},
     {"__nanosleep", I::Nothing},
     {"__threadfence", I::Fence},
-    {"__threadfence_block", I::Fence},
+    {"__threadfence_block", I::Fence, true},
     {"__threadfence_system", I::Fence},
     // It was a barrier in the old emulator alone.
     {"__debugsync", I::Nothing},

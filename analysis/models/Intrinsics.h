@@ -49,7 +49,8 @@ struct Intrinsic {
   llvm::StringLiteral Name;
   KindTy Kind;
   /// A ShuffleMode, a VoteMode or an Op, as the kind needs. For a barrier,
-  /// whether it is aligned; for a partial one, whether it spans the cluster.
+  /// whether it is aligned; for a partial one, whether it spans the cluster;
+  /// for a fence, whether it is for the block alone.
   uint8_t Detail = 0;
   /// The first argument is a mask.
   bool Masked = false;

@@ -58,6 +58,11 @@ Value DeviceModel::callLibrary(const CallDescription &Call) {
                            M.Layout.range(Call.Where->getType()));
   }
 
+  // It is followed all the same, for what it does within the block.
+  if (Outermost == "cooperative_groups" && Scopes.back().contains("grid") &&
+      (Name == "sync" || Name == "barrier_wait"))
+    M.fence(Call.Where, Fence::GridBarrier);
+
   if (is_contained(Scopes, "wmma") && !Call.This)
     return callWmma(M, Mem, Call, Name);
   if (const Value Result =

@@ -64,8 +64,10 @@ Value DeviceModel::shuffle(WarpCall *Call, ShuffleMode Mode, Value Data,
     }));
   const unsigned Cause =
       Inherited ? Data->Garbage->Cause : M.Trace.WarpCalls.size() - 1;
-  return Values.symbol({origin::Exchanged, Values.freshTag(), Source, Bounds,
-                        nullptr, Values.undefined(Spoilt, Cause)});
+  Call->Data = Data;
+  return Call->Result =
+             Values.symbol({origin::Exchanged, Values.freshTag(), Source,
+                            Bounds, nullptr, Values.undefined(Spoilt, Cause)});
 }
 
 Value DeviceModel::activeMask() {

@@ -47,8 +47,7 @@ struct Race {
   unsigned begin() const {
     return Completed ? Completed->Position : Earlier->Position;
   }
-  /// The variable or the parameter that the threads meet in, and the offset in
-  /// it. The first is null if the place has no name.
+  /// Where the threads meet; see placeIn().
   std::pair<const clang::ValueDecl *, int64_t> place() const;
 };
 
@@ -113,6 +112,58 @@ struct BadMask {
   const Event *Related = nullptr;
 };
 
+/// In place of an offset that depends on data, or on a size that is not known.
+inline constexpr int64_t UnknownOffset = Interval::Least;
+
+/// The witness's Thread makes the earlier access in Block, and
+/// Other the later in OtherBlock.
+struct GridRace {
+  enum KindTy : uint8_t {
+    Unordered,
+    /// One of two atomics is for its own block alone.
+    NarrowAtomic,
+    /// Signal tells other blocks of a write that may not have happened.
+    EarlySignal,
+    /// No fence lies between the write and Signal, or one for the block alone.
+    NoFence,
+    NarrowFence,
+  };
+  KindTy Kind;
+  const MemoryAccess *Earlier, *Later;
+  Witness By;
+  std::array<int64_t, 3> Block, OtherBlock;
+  /// Of the later access within its object, in bytes.
+  int64_t Offset;
+  /// The ticket or the flag.
+  const MemoryAccess *Signal = nullptr;
+  /// Both blocks update the place in one statement.
+  bool Updates = false;
+};
+
+/// The witness's Thread goes outside an array.
+struct Overrun {
+  const MemoryAccess *Access;
+  const clang::ValueDecl *Array;
+  Witness By;
+  /// In bytes.
+  int64_t Offset, Extent;
+};
+
+/// The witness's Thread reads shared memory that nothing has written, and Other
+/// uses the value.
+struct UnwrittenRead {
+  enum KindTy : uint8_t { Stores, Addresses, Decides, Updates };
+  KindTy Kind;
+  const MemoryAccess *Read, *Use;
+  Witness By;
+  int64_t Offset;
+};
+
+/// The variable or the parameter at \p Offset of \p Object, and the offset in
+/// that. The first is null if the place has no name.
+std::pair<const clang::ValueDecl *, int64_t> placeIn(const MemoryObject &Object,
+                                                     int64_t Offset);
+
 /// What the search for races leaves beside them.
 struct RaceSearch {
   /// An access in the source: its expression, and whether it reads or writes.
@@ -144,6 +195,13 @@ findDivergences(const KernelTrace &Trace,
 std::vector<Deadlock> findDeadlocks(const KernelTrace &Trace);
 std::vector<BadShift> findBadShifts(const KernelTrace &Trace);
 std::vector<BadMask> findBadMasks(const KernelTrace &Trace);
+/// Accesses of two blocks that nothing is meant to order.
+std::vector<GridRace> findGridRaces(const KernelTrace &Trace);
+/// Tickets and flags that fail to order them; one for each.
+std::vector<GridRace> findBadSignals(const KernelTrace &Trace);
+/// One for each array.
+std::vector<Overrun> findOverruns(const KernelTrace &Trace);
+std::vector<UnwrittenRead> findUnwrittenReads(const KernelTrace &Trace);
 
 } // namespace warptidy
 

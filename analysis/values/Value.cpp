@@ -89,4 +89,23 @@ void forEachNode(Value Root, llvm::function_ref<void(Value)> Visit) {
   }
 }
 
+bool isMadeFrom(Value Whole, Value Part) {
+  if (!Whole || !Part)
+    return false;
+  llvm::SmallPtrSet<Value, 32> Seen;
+  for (llvm::SmallVector<Value> Pending{Whole}; !Pending.empty();) {
+    const Value Next = Pending.pop_back_val();
+    if (Next == Part)
+      return true;
+    // A node is younger than its parts.
+    if (Next->Id < Part->Id || !Seen.insert(Next).second)
+      continue;
+    llvm::append_range(Pending, Next->Operands);
+    llvm::append_range(Pending, Next->Inputs);
+    for (const Term &Summand : Next->Terms)
+      Pending.push_back(Summand.Part);
+  }
+  return false;
+}
+
 } // namespace warptidy

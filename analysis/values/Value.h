@@ -76,6 +76,8 @@ struct Node {
   IntType Type;
   /// The same in all threads, by construction.
   bool Uniform = true;
+  /// The index of the block goes into it, if only by way of an address.
+  bool ByBlock = false;
   /// Of all symbols below, and of those that differ between threads.
   Origins From = 0, VariesBy = 0;
   unsigned Id = 0, Depth = 0;
@@ -92,6 +94,8 @@ struct Node {
 
   // A symbol. Those with one tag are one function of their operands.
   uint64_t Tag = 0;
+  /// What an unmodelled function was given. No valuation looks at them.
+  llvm::ArrayRef<Value> Inputs;
   /// What the symbol points at, if it is a pointer.
   MemoryObject *Pointee = nullptr;
 
@@ -117,6 +121,9 @@ struct Node {
 
 /// Calls \p Visit once on each node of the graph under \p Root.
 void forEachNode(Value Root, llvm::function_ref<void(Value)> Visit);
+/// Whether \p Part goes into \p Whole, also through unmodelled functions.
+/// Either may be null.
+bool isMadeFrom(Value Whole, Value Part);
 
 /// Whether the concrete \p Mask, as \p Caller gives it, has the lane of \p
 /// Whom.

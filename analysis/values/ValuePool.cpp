@@ -44,6 +44,8 @@ Value ValuePool::keep(Node &Draft, uint64_t Hash) {
     Draft.Terms = Draft.Terms.copy(Arena);
   if (!Draft.Operands.empty())
     Draft.Operands = Draft.Operands.copy(Arena);
+  if (!Draft.Inputs.empty())
+    Draft.Inputs = Draft.Inputs.copy(Arena);
   return Nodes[Hash] = new (Arena) Node(Draft);
 }
 
@@ -54,6 +56,7 @@ const Undefined *ValuePool::undefined(const ThreadSet &Threads,
 
 void ValuePool::inherit(Node &Draft, Value Part) {
   Draft.Uniform &= Part->Uniform;
+  Draft.ByBlock |= Part->ByBlock;
   Draft.From |= Part->From;
   Draft.VariesBy |= Part->VariesBy;
   Draft.Depth = std::max(Draft.Depth, Part->Depth + 1);
@@ -176,6 +179,7 @@ Value ValuePool::symbol(const SymbolSpec &Spec) {
   if (!Draft.Uniform)
     Draft.VariesBy |= Spec.From;
   Draft.Garbage = Spec.Garbage;
+  Draft.ByBlock |= Spec.From & origin::BlockIndex;
   return keep(Draft, Hash);
 }
 
@@ -217,6 +221,7 @@ Value ValuePool::function(Origins From, uint64_t Tag, ArrayRef<Value> Operands,
   Draft.From = (Draft.From & ~origin::Address) | From;
   Draft.VariesBy |= Draft.Uniform ? 0 : From;
   Draft.Operands = Keys.getArrayRef();
+  Draft.Inputs = Operands;
   Draft.Depth = 0;
   for (const Value Key : Keys)
     Draft.Depth = std::max(Draft.Depth, Key->Depth + 1);

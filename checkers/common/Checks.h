@@ -12,9 +12,14 @@ struct CheckTraits {
   /// The side of a CUDA file that it must see. One that sees both counts as a
   /// host check in every other way.
   enum { Device, Host, Both } Side = Device;
-  /// How `confirm` shows its findings: by the Claim of each, or by making the
-  /// call fail.
-  enum { ByClaim, FailedCall, NoExperiment } Experiment = ByClaim;
+  /// How `confirm` shows its findings: by the Claim of each, by making the
+  /// call fail, or by the emulator's detector of the same name.
+  enum {
+    ByClaim,
+    FailedCall,
+    DetectedInRun,
+    NoExperiment
+  } Experiment = ByClaim;
   /// Stands for its findings in functions where a summary groups them by cause.
   /// If it is empty, each message does.
   llvm::StringRef Cause = {};

@@ -37,11 +37,14 @@ struct Claim {
   bool EarlierReads = false, LaterReads = false;
   /// The variable or parameter that they meet in, if it has a name.
   std::string Object = {};
+  /// The launch's dynamic shared memory, where that is what is overrun.
+  uint64_t SharedBytes = 0;
 
   static auto fields(auto &Self) {
     return std::tie(Self.Kind, Self.Symbol, Self.Instance, Self.Block,
                     Self.Thread, Self.Other, Self.Inputs, Self.Roles,
-                    Self.EarlierReads, Self.LaterReads, Self.Object);
+                    Self.EarlierReads, Self.LaterReads, Self.Object,
+                    Self.SharedBytes);
   }
 };
 

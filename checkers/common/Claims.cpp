@@ -82,6 +82,14 @@ public:
     addRole(Action, [&](unsigned Thread) { return isAt(Place, Thread); });
   }
 
+  /// The first is the earlier one, and the last the later.
+  void addAccess(const MemoryAccess &Access) {
+    Found.Claims.LaterReads = Access.Kind == MemoryAccess::Read;
+    if (Found.Sites.empty())
+      Found.Claims.EarlierReads = Found.Claims.LaterReads;
+    addSite(Access, verb(Access));
+  }
+
 private:
   Finding &Found;
   const KernelTrace &Trace;
@@ -103,13 +111,11 @@ void addClaim(Finding &Found, const KernelRun &Run, const Race &Fault) {
       Question::CopyInFlight, Question::None};
   static_assert(std::size(ByKind) == Race::AcrossBlocks + 1);
   ClaimBuilder Builder(Found, *Run.Trace, Fault.By, ByKind[Fault.Kind]);
-  Found.Claims.EarlierReads = Fault.Earlier->Kind == MemoryAccess::Read;
-  Found.Claims.LaterReads = Fault.Later->Kind == MemoryAccess::Read;
   if (const ValueDecl *Variable = Fault.place().first)
     Found.Claims.Object = Variable->getNameAsString();
-  Builder.addSite(*Fault.Earlier, verb(*Fault.Earlier));
+  Builder.addAccess(*Fault.Earlier);
   if (Fault.Later != Fault.Earlier)
-    Builder.addSite(*Fault.Later, verb(*Fault.Later));
+    Builder.addAccess(*Fault.Later);
 }
 
 void addClaim(Finding &Found, const KernelRun &Run, const Divergence &Fault) {
@@ -145,6 +151,41 @@ void addClaim(Finding &Found, const KernelRun &Run, const BadShift &Fault) {
            static_cast<uint64_t>(Fault.By.Run->evaluate(
                Shifting.Count, Thread)) >= Shifting.Type.Bits;
   });
+}
+
+void addClaim(Finding &Found, const KernelRun &Run, const GridRace &Fault) {
+  // No schedule shows that a fence or an atomic is too weak.
+  const bool IsOfOrder =
+      Fault.Kind == GridRace::Unordered || Fault.Kind == GridRace::EarlySignal;
+  ClaimBuilder Builder(Found, *Run.Trace, Fault.By,
+                       IsOfOrder ? Question::RaceAcrossBlocks : Question::None);
+  Claim &Claimed = Found.Claims;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const std::string Name(1, "xyz"[Axis]);
+    if (const int64_t Last =
+            std::max(Fault.Block[Axis], Fault.OtherBlock[Axis])) {
+      Claimed.Inputs["blockIdx." + Name] = Fault.Block[Axis];
+      Claimed.Inputs.try_emplace("gridDim." + Name, Last + 1);
+    }
+  }
+  Builder.addAccess(*Fault.Earlier);
+  if (Fault.Later != Fault.Earlier)
+    Builder.addAccess(*Fault.Later);
+}
+
+void addClaim(Finding &Found, const KernelRun &Run, const Overrun &Fault) {
+  ClaimBuilder Builder(Found, *Run.Trace, Fault.By, Question::Bounds);
+  Builder.addAccess(*Fault.Access);
+  Found.Claims.Object = Fault.Array->getNameAsString();
+  if (Fault.Access->Object->IsDynamic)
+    Found.Claims.SharedBytes = Fault.Extent;
+}
+
+void addClaim(Finding &Found, const KernelRun &Run,
+              const UnwrittenRead &Fault) {
+  ClaimBuilder Builder(Found, *Run.Trace, Fault.By, Question::Unwritten);
+  Builder.addAccess(*Fault.Read);
+  Found.Claims.Object = Fault.Read->Object->Decl->getNameAsString();
 }
 
 } // namespace warptidy

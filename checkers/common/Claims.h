@@ -12,6 +12,9 @@ void addClaim(Finding &Found, const KernelRun &Run, const Race &Fault);
 void addClaim(Finding &Found, const KernelRun &Run, const Divergence &Fault);
 void addClaim(Finding &Found, const KernelRun &Run, const BadMask &Fault);
 void addClaim(Finding &Found, const KernelRun &Run, const BadShift &Fault);
+void addClaim(Finding &Found, const KernelRun &Run, const GridRace &Fault);
+void addClaim(Finding &Found, const KernelRun &Run, const Overrun &Fault);
+void addClaim(Finding &Found, const KernelRun &Run, const UnwrittenRead &Fault);
 
 /// "reads", "writes" or "atomically updates".
 llvm::StringRef verb(const MemoryAccess &Access);

@@ -1,6 +1,7 @@
 #include "checkers/common/KernelCheck.h"
 #include "checkers/common/LentCompiler.h"
 #include "checkers/common/RunObserver.h"
+#include "checkers/common/SharedAnalysis.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Parse/Parser.h"
 
@@ -60,14 +61,8 @@ std::shared_ptr<UnitAnalysis> KernelCheck::analyse(ASTContext &AST) const {
 }
 
 void KernelCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
-  // The checks of one unit run in turn on one thread, and end together.
-  static thread_local std::weak_ptr<UnitAnalysis> Shared;
-  static thread_local const ASTContext *SharedFor = nullptr;
-  Analysis = SharedFor == Result.Context ? Shared.lock() : nullptr;
-  if (!Analysis) {
-    Shared = Analysis = analyse(*Result.Context);
-    SharedFor = Result.Context;
-  }
+  Analysis = shareAnalysis<UnitAnalysis>(
+      *Result.Context, [&] { return analyse(*Result.Context); });
   checkUnit(*Analysis, *Result.Context);
 }
 

@@ -23,12 +23,24 @@ std::string threadName(const KernelRun &Run, unsigned Thread) {
   return formatv("thread {0}", X);
 }
 
+StringRef gerund(const MemoryAccess &Access) {
+  return Access.Kind == MemoryAccess::Read    ? "reading"
+         : Access.Kind == MemoryAccess::Write ? "writing"
+                                              : "updating";
+}
+
 std::string elementName(const Race &Fault) {
-  auto [Variable, Offset] = Fault.place();
+  const auto [Variable, Offset] = Fault.place();
+  return elementName(Variable, Offset, *Fault.Later);
+}
+
+std::string elementName(const ValueDecl *Variable, int64_t Offset,
+                        const MemoryAccess &Access) {
   if (!Variable || !Variable->getIdentifier())
-    return Fault.Later->Object->Where == Space::Shared
-               ? "a library's private storage"
-               : "a place in global memory";
+    return Access.Object->Where == Space::Shared ? "a library's private storage"
+                                                 : "a place in global memory";
+  if (Offset == UnknownOffset)
+    return "an element of '" + Variable->getNameAsString() + "'";
   const Types Layout(Variable->getASTContext());
   std::string Name = Variable->getNameAsString();
   QualType Type = Variable->getType();
@@ -61,9 +73,7 @@ static std::string describe(const KernelRun &Run, const Race &Fault,
                  : Fault.Earlier->isAsync()
                      ? "the asynchronous copy of " + First
                      : First,
-                 Fault.Earlier->Kind == MemoryAccess::Read    ? "reading"
-                 : Fault.Earlier->Kind == MemoryAccess::Write ? "writing"
-                                                              : "updating");
+                 gerund(*Fault.Earlier));
 }
 
 Finding beginFinding(const KernelRun &Run, const Event &Where,

@@ -13,6 +13,11 @@ clang::SourceLocation locationOf(const Event &Occurrence);
 std::string threadName(const KernelRun &Run, unsigned Thread);
 /// The element that the threads of \p Fault meet at, such as "tile[2][16]".
 std::string elementName(const Race &Fault);
+/// \p Variable may be null, and \p Offset the UnknownOffset.
+std::string elementName(const clang::ValueDecl *Variable, int64_t Offset,
+                        const MemoryAccess &Access);
+/// "reading", "writing" or "updating".
+llvm::StringRef gerund(const MemoryAccess &Access);
 
 /// A finding at \p Where. Its message goes on to what the witness needs and
 /// what was assumed.

@@ -1,7 +1,7 @@
 // Puts the probes into a kernel: at what the finding is about, and at every
 // wait and loop, which must all be bounded.
 
-#include "confirm/ir/Kernel.h"
+#include "confirm/ir/ArrayProbes.h"
 #include "confirm/ir/PtxProbes.h"
 #include "confirm/job/Plan.h"
 #include "cuda/Barriers.h"
@@ -36,11 +36,6 @@ Value *maskOf(Instruction &Step, const PtxStatement &Ptx) {
   const unsigned Results = Result->isStructTy() ? Result->getStructNumElements()
                                                 : !Result->isVoidTy();
   return Step.getOperand(Ptx.Operands.back().Number - Results);
-}
-
-Value *asNumber(IRBuilderBase &B, Value *Address) {
-  return B.CreatePtrToInt(B.CreateAddrSpaceCast(Address, B.getPtrTy()),
-                          B.getInt64Ty());
 }
 
 /// No texture is bound, so a fetch gives a small number that follows from where
@@ -146,6 +141,11 @@ public:
     } else {
       if (Wanted.Asks == Question::Shift)
         watchShift(Step);
+      if (Wanted.Asks == Question::Bounds || Wanted.Asks == Question::Unwritten)
+        if (Error Failure = watchArray(Step, Call, Wanted, [&](ProbeSite Site) {
+              return addSite(Step, std::move(Site), true);
+            }))
+          return Failure;
       if (isAboutAccesses(Wanted.Asks) ||
           Wanted.Asks == Question::CopyInFlight) {
         watchAccess(Step);

@@ -1,5 +1,5 @@
 // The memory through which the runner steers the probes in a kernel, and in
-// which they leave what they saw. An experiment runs one block.
+// which they leave what they saw. An experiment runs one block at a time.
 
 #ifndef WARPTIDY_CONFIRM_JOB_PLAN_H
 #define WARPTIDY_CONFIRM_JOB_PLAN_H
@@ -14,6 +14,9 @@ constexpr const char *PlanSymbol = "warptidyPlan";
 constexpr const char *KernelSymbol = "warptidyKernel";
 
 constexpr Word Lanes = 32, MostThreads = 1024, MostVisits = 192;
+constexpr Word MostSharedBytes = 256 << 10;
+/// In place of the size of an array: it is the dynamic shared memory.
+constexpr Wide DynamicExtent = ~0ULL;
 constexpr Word Nobody = ~0U;
 
 /// A probe names its site by the index in the job's table, doubled, plus one if
@@ -26,7 +29,7 @@ constexpr Word siteIndex(Word Code) { return Code / 2 - 1; }
 constexpr bool isTarget(Word Code) { return Code % 2 != 0; }
 
 /// Why the probes ended the kernel early.
-enum class Stop : Word { None, TooLong, Stuck, Diverged, BadMask };
+enum class Stop : Word { None, TooLong, Stuck, Diverged, BadMask, BadAccess };
 
 /// In place of a ShuffleMode.
 constexpr Word NoShuffle = ~0U;
@@ -102,6 +105,9 @@ struct Plan {
   /// The kernel would not come to its end anyway, so the hold ends it.
   Word EndsAtHold;
 
+  /// The launch's dynamic shared memory, and the bytes of an overrun array.
+  Word SharedBytes, Extent;
+
   Word FirstDone, Holding, GaveUp;
   Visit Forced[2];
 
@@ -127,6 +133,8 @@ struct Plan {
 struct PlanAndLog {
   Plan Steering;
   Visit Log[MostThreads][MostVisits];
+  /// For each byte of the watched shared array, whether it has been written.
+  unsigned char Written[MostSharedBytes];
 };
 
 } // namespace warptidy::device

@@ -60,6 +60,17 @@ void record(volatile Visit &To, const Visit &From) {
   To.EndVisits = From.EndVisits;
 }
 
+[[noreturn]] void stopBefore(Word Site, Wide Offset, Word Extent) {
+  if (!setIfZero(reinterpret_cast<volatile Word &>(plan().Stopped),
+                 static_cast<Word>(Stop::BadAccess))) {
+    plan().Culprit = thread();
+    plan().Forced[0].Site = Site;
+    plan().Forced[0].Offset = Offset;
+    plan().Extent = Extent;
+  }
+  gpu::exit();
+}
+
 volatile WarpRecord &myWarp() { return plan().Warps[thread() / Lanes]; }
 
 /// The last lane to arrive or exit takes its warp to the barrier with a count.
@@ -236,6 +247,29 @@ void warptidyAfter() {
   if (plan().First.Thread != thread() || me().Visits <= plan().First.Number)
     return;
   finishFirst();
+}
+
+void warptidyBounds(Word Site, Wide Offset, Word Size, Wide Extent) {
+  me().Reached = 1;
+  if (Extent == DynamicExtent)
+    Extent = plan().SharedBytes;
+  if (Size && (Offset > Extent || Size > Extent - Offset))
+    stopBefore(Site, Offset, Extent);
+}
+
+/// \p Offset is from the watched array, in which the access need not lie.
+void warptidyWritten(Wide Offset, Word Size) {
+  volatile unsigned char *Written = Shared.Written;
+  for (Wide Byte = Offset; Byte < Offset + Size && Byte < MostSharedBytes;
+       ++Byte)
+    Written[Byte] = 1;
+}
+
+void warptidyRead(Word Site, Wide Offset) {
+  me().Reached = 1;
+  const volatile unsigned char *Written = Shared.Written;
+  if (Offset < MostSharedBytes && !Written[Offset])
+    stopBefore(Site, Offset, 0);
 }
 
 void warptidyShift(Word Site, Word Bits, Wide Operand, Wide Count,

@@ -1,4 +1,5 @@
 #include "confirm/runner/Experiment.h"
+#include "cuda/LaunchLimits.h"
 #include <algorithm>
 #include <sstream>
 
@@ -10,24 +11,38 @@ Experiment::Experiment(const Job &Work)
               Work.Launch.Block[2]),
       PlanAddress(backend::variable(PlanSymbol).value()) {}
 
-std::unique_ptr<Plan> Experiment::run(Turn First, Turn Second,
-                                      bool EndsAtHold) const {
+std::unique_ptr<Plan> Experiment::planFor(const Shape &Block) const {
   auto Steering = std::make_unique<Plan>();
   Steering->Threads = Steering->Live = Steering->Pending = Threads;
   for (Word First = 0; First < Threads; First += Lanes) {
     WarpRecord &Warp = Steering->Warps[First / Lanes];
     Warp.Live = Warp.Pending = std::min(Lanes, Threads - First);
   }
-  std::ranges::copy(Work.Launch.BlockIndex, Steering->BlockIndex);
+  std::ranges::copy(Block, Steering->BlockIndex);
   std::ranges::copy(Work.Launch.Grid, Steering->GridSize);
   Steering->Patience = backend::patience();
+  Steering->First = Steering->Second = {Nobody, 0};
+  Steering->SharedBytes = Work.Launch.SharedBytes;
+  return Steering;
+}
+
+std::unique_ptr<Plan> Experiment::run(Turn First, Turn Second,
+                                      bool EndsAtHold) const {
+  std::unique_ptr<Plan> Steering = planFor(Work.Launch.BlockIndex);
   Steering->First = First;
   Steering->Second = Second;
   Steering->EndsAtHold = EndsAtHold;
-  backend::write(PlanAddress, Steering.get(), sizeof(Plan));
+  Buffers.reset();
+  return launch(std::move(Steering));
+}
 
+std::unique_ptr<Plan> Experiment::runNext(const Shape &Block) const {
+  return launch(planFor(Block));
+}
+
+std::unique_ptr<Plan> Experiment::launch(std::unique_ptr<Plan> Steering) const {
+  backend::write(PlanAddress, Steering.get(), sizeof(Plan));
   // Nobody knows how much a made-up launch needs, and spare room does no harm.
-  constexpr int64_t UsualSharedBytes = 48 * 1024;
   Buffers.run({1, 1, 1}, std::max<int64_t>(Work.Launch.SharedBytes,
                                            UsualSharedBytes -
                                                backend::staticSharedBytes()));

@@ -21,6 +21,8 @@ public:
   /// Holds \p Second until \p First is done; by default, nobody.
   std::unique_ptr<Plan> run(Turn First = {Nobody, 0}, Turn Second = {Nobody, 0},
                             bool EndsAtHold = false) const;
+  /// Runs another block, on the memory that the last run has left.
+  std::unique_ptr<Plan> runNext(const Shape &Block) const;
   /// Each thread's visits in the last run that held nobody.
   std::vector<std::vector<Visit>> visits(const Plan &Seen) const;
 
@@ -35,6 +37,9 @@ public:
   const Word Threads;
 
 private:
+  std::unique_ptr<Plan> planFor(const Shape &Block) const;
+  std::unique_ptr<Plan> launch(std::unique_ptr<Plan> Steering) const;
+
   backend::Address PlanAddress;
 };
 
@@ -43,6 +48,9 @@ Answer forceOrders(const Experiment &Trial);
 Answer watchBarrier(const Experiment &Trial);
 Answer watchMask(const Experiment &Trial);
 Answer watchShuffleSources(const Experiment &Trial);
+Answer overtakeBlock(const Experiment &Trial);
+/// Overruns, and reads of unwritten shared memory.
+Answer watchMemory(const Experiment &Trial);
 Answer watchShift(const Experiment &Trial);
 
 std::string hex(uint64_t Number);

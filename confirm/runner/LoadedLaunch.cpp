@@ -32,10 +32,13 @@ Contents LoadedLaunch::expand(const std::vector<Blob> &Blobs) const {
   return All;
 }
 
-void LoadedLaunch::run(const Shape &Grid, uint64_t SharedBytes) const {
+void LoadedLaunch::reset() const {
   for (size_t I = 0; I < Initial.size(); ++I)
     if (!Initial[I].empty())
       backend::write(Addresses[I], Initial[I].data(), Initial[I].size());
+}
+
+void LoadedLaunch::run(const Shape &Grid, uint64_t SharedBytes) const {
   Contents Values;
   Values.reserve(Launch.Arguments.size());
   std::vector<void *> Arguments;

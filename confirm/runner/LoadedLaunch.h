@@ -15,6 +15,8 @@ class LoadedLaunch {
 public:
   explicit LoadedLaunch(const LaunchData &Launch);
 
+  /// Gives the buffers their first contents.
+  void reset() const;
   void run(const Shape &Grid, uint64_t SharedBytes) const;
   Contents contents() const;
   /// What \p Blobs, one for each buffer, stand for on this device.

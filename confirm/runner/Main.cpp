@@ -27,6 +27,7 @@ static constexpr const char *Usage =
 
 static Answer replay(const Job &Work) {
   const LoadedLaunch Buffers(Work.Launch);
+  Buffers.reset();
   Buffers.run(Work.Launch.Grid, Work.Launch.SharedBytes);
   const auto Difference = Buffers.firstDifference(
       Buffers.expand(Work.Launch.Expected), Buffers.contents(), Work.Tolerance);
@@ -49,6 +50,11 @@ static Answer answer(const Job &Work) {
     return watchShuffleSources(Trial);
   case Question::Shift:
     return watchShift(Trial);
+  case Question::RaceAcrossBlocks:
+    return overtakeBlock(Trial);
+  case Question::Bounds:
+  case Question::Unwritten:
+    return watchMemory(Trial);
   default:
     return forceOrders(Trial);
   }

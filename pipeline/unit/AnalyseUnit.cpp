@@ -119,7 +119,10 @@ UnitResult parseAndCheck(const Unit &Source, const Arguments &Args,
                          Guess Numbers, bool &IsOpaque) {
   if (Error Unreadable = requireText(Source.Command.File))
     return failure(std::move(Unreadable));
-  Recorder Record({Block, Source.LaunchesElsewhere, {}});
+  UnitFacts Facts{Block, Source.LaunchesElsewhere, {}};
+  for (const Architecture &Each : Source.Command.Targets)
+    Facts.Architectures.push_back(Each.Number);
+  Recorder Record(std::move(Facts));
   Expected<std::unique_ptr<CompilerInstance>> Compiler =
       createCompiler(Args, Source.Command.File, Record);
   if (!Compiler)

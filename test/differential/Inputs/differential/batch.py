@@ -12,9 +12,12 @@ from .kernel import Kernel
 
 _CLASSES = {"cuda-warp-synchronous": "race", "cuda-missing-barrier": "race", "cuda-write-collision": "race",
             "cuda-divergent-barrier": "divergent barrier", "cuda-warp-mask": "warp mask",
-            "cuda-shift-range": "shift range"}
-# No kernel is meant to have these, mutated or not.
-_UNINTENDED = ("cuda-out-of-bounds", "cuda-deadlock", "cuda-grid-race")
+            "cuda-shift-range": "shift range", "cuda-grid-race": "race", "cuda-out-of-bounds": "overrun",
+            "cuda-unwritten-shared": "unwritten cell"}
+# A proof says nothing of these.
+_BEYOND_PROOFS = ("cuda-grid-race", "cuda-out-of-bounds", "cuda-unwritten-shared")
+# No kernel is meant to have this, mutated or not.
+_UNINTENDED = "cuda-deadlock"
 _WARNING = re.compile(r"^.*: warning: .* \[(cuda-[a-z-]+)\]$", re.MULTILINE)
 _SOURCE = "kernels.cu"
 _LAUNCHES = 4 * host.PATTERNS
@@ -29,6 +32,8 @@ class ToolFailed(Exception):
 class Result:
     kernel: Kernel
     proved: bool = False
+    # The emulator has seen a fault of a kind that a proof rules out.
+    breaks_proof: bool = False
     # The first message of each class, from `check` and from the emulator.
     reported: dict[str, str] = field(default_factory=dict)
     seen: dict[str, str] = field(default_factory=dict)
@@ -91,7 +96,8 @@ def _emulate(result: Result, folder: Path, launches: int, schedule: str) -> None
     for warning in _WARNING.finditer(errors):
         if warning[1] in _CLASSES:
             result.seen.setdefault(_CLASSES[warning[1]], warning[0])
-        if warning[1] in _UNINTENDED or warning[1] in _CLASSES and not result.kernel.mutation:
+            result.breaks_proof |= warning[1] not in _BEYOND_PROOFS
+        if warning[1] == _UNINTENDED or warning[1] in _CLASSES and not result.kernel.mutation:
             result.invalid = result.invalid or warning[0]
 
 

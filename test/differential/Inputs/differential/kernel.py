@@ -36,7 +36,7 @@ def _write_phase(k: Draft, phase: Phase, shares_scratch: bool) -> tuple[str, str
     k.kind, k.offers_scratch, k.touches_memory = phase.name, shares_scratch, False
     name, code = phase.name, phase.write(k)
     repeating = () if phase.last else (surroundings.loop, surroundings.loop, surroundings.helper_twice)
-    if k.chance(0.45):
+    if not phase.bare and k.chance(0.45):
         surround = k.pick(surroundings.helper, surroundings.uniform_branch, *repeating)
         k.kind = surround.__name__
         name, code = f"{name} in {k.kind}", surround(k, code)

@@ -23,7 +23,7 @@ def _kinds(results: list[Result]) -> Counter:
 def summarise(results: list[Result], least_percent: float) -> bool:
     faulty = [result for result in results if result.seen]
     correct = [result for result in results if not result.seen]
-    unsound = [result for result in faulty if result.proved]
+    unsound = [result for result in faulty if result.proved and result.breaks_proof]
     refuted = [result for result in results if result.refuted]
     missed = [result for result in faulty if not result.reported]
     invalid = [result for result in results if result.invalid]

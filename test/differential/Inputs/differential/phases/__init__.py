@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..draft import Draft
-from . import branches, buffers, counters, iterations, reductions, shifts, tiles, warps
+from . import branches, buffers, counters, extents, grids, iterations, reductions, shifts, tiles, warps
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,8 @@ class Phase:
     fits: Callable[[Draft], bool] = lambda _: True
     # Threads may skip its barriers or warp calls, and would deadlock if they went on to wait elsewhere.
     last: bool = False
+    # Every block must run it, and only once.
+    bare: bool = False
 
     @property
     def name(self) -> str:
@@ -51,4 +53,8 @@ PHASES = [
     *(Phase(write, last=True)
       for write in (branches.guarded_tile, branches.chunks, branches.branch_on_shared, branches.convergence)),
     *map(Phase, (shifts.rotation, shifts.bit_mask, shifts.unpacking)),
+    *map(Phase, (extents.exact_tile, extents.own_index, extents.padded_tail, extents.cleared_counter)),
+    Phase(extents.warp_totals, _whole_warps),
+    *map(Phase, (grids.grid_total, grids.cleared_total, grids.block_results, grids.neighbours)),
+    Phase(grids.last_block, bare=True),
 ]

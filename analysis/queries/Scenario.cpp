@@ -1,0 +1,215 @@
+#include "analysis/queries/Scenario.h"
+#include "analysis/values/Solver.h"
+
+using namespace llvm;
+
+namespace warptidy {
+
+static constexpr Origins LaunchSizes =
+    origin::Parameter | origin::BlockIndex | origin::GridSize;
+
+Scenario::Scenario(const KernelTrace &Trace, uint64_t Seed)
+    : Trace(&Trace),
+      Numbers(Trace.threads(), Valuation::Defaults::generic(Seed)) {}
+
+void Scenario::fix(Value Subject, int64_t Size) {
+  forEachNode(Subject, [&](Value Part) {
+    if (Trace->Parameters.contains(Part) && Fixed.insert(Part).second)
+      set(Part, std::clamp(Size, Part->Bounds.Low, Part->Bounds.High));
+  });
+}
+
+bool Scenario::keepsFacts() {
+  return all_of(Trace->Facts,
+                [&](Value Fact) { return Numbers.evaluate(Fact, 0); });
+}
+
+static bool dependsOnSizesAlone(const PathCondition &Place) {
+  return all_of(Place.steps(), [](const PathCondition *Step) {
+    return !(Step->Condition->From & ~LaunchSizes);
+  });
+}
+
+bool Scenario::failsAssertion() {
+  return any_of(Trace->Failures, [&](const Event &Failure) {
+    if (!dependsOnSizesAlone(*Failure.Path))
+      return false;
+    ThreadSet Failing = Failure.Path->Threads;
+    for (const PathCondition *Step : Failure.Path->steps())
+      Failing = Failing & holds(Numbers, Step->Condition);
+    return !Failing.empty();
+  });
+}
+
+/// Moves the numbers until they keep the facts and the assertions.
+bool Scenario::settle() {
+  SmallVector<Goal> Goals;
+  for (const Value Fact : Trace->Facts)
+    Goals.push_back(Goal::holds(Fact, 0));
+  for (const Event &Failure : Trace->Failures)
+    if (!Failure.Path->Exact && dependsOnSizesAlone(*Failure.Path))
+      Goals.push_back(
+          Goal::holds(Trace->Paths.condition(Failure.Path, Trace->Paths.root()),
+                      Failure.Path->Threads.front(), false));
+  if (!repair(Numbers, Goals))
+    return false;
+  for (const Value Index : Trace->BlockIndex)
+    if (Index)
+      set(Index, 0);
+  return keepsFacts() && !failsAssertion();
+}
+
+std::optional<Scenario> Scenario::generic(const KernelTrace &Trace,
+                                          uint64_t Seed) {
+  Scenario Made(Trace, Seed);
+  return Made.settle() ? std::optional(std::move(Made)) : std::nullopt;
+}
+
+std::optional<Scenario> Scenario::sized(const KernelTrace &Trace, Value Subject,
+                                        int64_t Size) {
+  Scenario Made(Trace, 0);
+  Made.fix(Subject, Size);
+  Made.TrustsFixed = true;
+  return Made.settle() ? std::optional(std::move(Made)) : std::nullopt;
+}
+
+std::vector<Scenario> Scenario::ofEdges(const KernelTrace &Trace) {
+  Scenario First(Trace, 0);
+  for (const Value Fact : Trace.Facts)
+    if (Fact->From & origin::BlockIndex)
+      First.fix(Fact, 2 * Trace.threads() + divideCeil(Trace.Start.Block.X, 2));
+  if (!First.settle())
+    return {};
+  BlockNumber Second = {}, Last = {};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const int64_t Extent =
+        First.extent(Axis).value_or(Trace.Start.IsWritten ? 2 : 1);
+    if (const Value Symbol = Trace.GridExtent[Axis])
+      First.set(Symbol, Extent);
+    if (Trace.BlockIndex[Axis]) {
+      Last[Axis] = Extent - 1;
+      Second[Axis] = std::min<int64_t>(1, Last[Axis]);
+    }
+  }
+  std::vector<Scenario> All;
+  for (const BlockNumber &Each : std::set{BlockNumber{}, Second, Last})
+    if (std::optional<Scenario> Made = First.inBlock(Each))
+      All.push_back(std::move(*Made));
+  return All;
+}
+
+std::optional<int64_t> Scenario::extent(unsigned Axis) {
+  const Value Index = Trace->BlockIndex[Axis];
+  if (Trace->Start.Grid[Axis] || !Index)
+    return Trace->Start.Grid[Axis];
+  const auto Exists = [&](int64_t Number) {
+    Valuation Trial = Numbers;
+    Trial.assign(Index, 0, Number);
+    return all_of(Trace->Facts, [&](Value Fact) {
+      return (Fact->From & origin::GridSize) || Trial.evaluate(Fact, 0);
+    });
+  };
+  int64_t Within = 0, Beyond = Index->Bounds.High;
+  if (Exists(Beyond))
+    return std::nullopt;
+  while (Beyond - Within > 1) {
+    const int64_t Middle = (Within + Beyond) / 2;
+    (Exists(Middle) ? Within : Beyond) = Middle;
+  }
+  return Beyond;
+}
+
+std::optional<Scenario> Scenario::inBlock(const BlockNumber &Other) const {
+  Scenario Made = *this;
+  Made.Block = Other;
+  Made.Reached.clear();
+  for (const auto [Index, Number, Extent] :
+       zip(Trace->BlockIndex, Other, Trace->Start.Grid)) {
+    if (Extent && Number >= *Extent)
+      return std::nullopt;
+    if (Index)
+      Made.set(Index, Number);
+  }
+  return Made.keepsFacts() && !Made.failsAssertion()
+             ? std::optional(std::move(Made))
+             : std::nullopt;
+}
+
+static bool hasOnly(Value Subject, const SmallDenseSet<Value, 4> &Parameters) {
+  bool Only = true;
+  if (Subject->From & origin::Parameter)
+    forEachNode(Subject, [&](Value Part) {
+      Only &= Part->Kind != Op::Symbol || !(Part->From & origin::Parameter) ||
+              Parameters.contains(Part);
+    });
+  return Only;
+}
+
+bool Scenario::knows(Value Subject) const {
+  return !(Subject->From &
+           ~(origin::BlockIndex | (TrustsFixed ? origin::Parameter : 0))) &&
+         hasOnly(Subject, Fixed);
+}
+
+ThreadSet Scenario::holds(Valuation &In, Value Condition) const {
+  ThreadSet Threads;
+  const SmallVector<int64_t, 0> Outcomes = In.evaluateAll(Condition);
+  for (const auto [Thread, Outcome] : enumerate(Outcomes))
+    if (Outcome)
+      Threads.insert(Thread);
+  return Threads;
+}
+
+/// A size is mostly positive, but a flag or a mode may have any value.
+static bool testsSetting(Value Condition) {
+  bool Tests = false;
+  forEachNode(Condition, [&](Value Part) {
+    Tests |= (Part->From & origin::Parameter) &&
+             (Part->Kind == Op::Equal ||
+              (Part->Kind == Op::Symbol && Part->isBoolean()));
+  });
+  return Tests;
+}
+
+Scenario::Reach Scenario::judge(const PathCondition &Step) {
+  const Value Test = Step.Condition;
+  const Reach Open{Step.Threads - Trace->Values.mayBe(Test, false),
+                   Step.Threads};
+  if (Open.Surely == Open.Perhaps || (Test->From & ~LaunchSizes))
+    return Open;
+  const ThreadSet Holding = holds(Numbers, Test);
+  const bool IsBoundsTest = Test->From & origin::BlockIndex;
+  if (hasOnly(Test, Fixed) && (IsBoundsTest || TrustsFixed))
+    return {Holding, Holding};
+  if (testsSetting(Test))
+    return Open;
+  if (IsBoundsTest || (RepeatsLoops && Step.RepeatsLoop && Test->Uniform))
+    return {Holding, Step.Threads};
+  Valuation Smallest(Trace->threads(), {0, Interval::of(1), Interval::of(1)});
+  return {Holding & holds(Smallest, Test), Step.Threads};
+}
+
+const Scenario::Reach &Scenario::reach(const PathCondition &Place) {
+  const auto [Entry, IsNew] =
+      Reached.try_emplace(&Place, Reach{Place.Threads, Place.Threads});
+  if (IsNew && !Place.Exact) {
+    const Reach &Outer = reach(*Place.Parent);
+    const Reach Own = judge(Place);
+    Entry->second = {Outer.Surely & Own.Surely & Place.Threads,
+                     Outer.Perhaps & Own.Perhaps & Place.Threads};
+  }
+  return Entry->second;
+}
+
+Witness Scenario::witness(unsigned Thread, unsigned Other) const {
+  Witness By{Thread, Other, {}, std::make_shared<Valuation>(Numbers)};
+  for (const auto &[Symbol, Name] : Trace->Names)
+    if (!Name.empty() &&
+        (Fixed.contains(Symbol) ||
+         (Symbol->From == origin::BlockIndex && Block != BlockNumber{})))
+      By.Inputs.emplace_back(Name, By.Run->evaluate(Symbol, 0));
+  sort(By.Inputs);
+  return By;
+}
+
+} // namespace warptidy

@@ -1,0 +1,80 @@
+// DEFINE: %{check} = warptidy check --cuda-path none --checks='-cuda-unchecked-*' %s
+// RUN: %{check} 2>&1 | %check_only --check-prefix=RIGHT
+// RUN: not %{check} -- -DFAULTY | %check_only
+// RIGHT: {{^}}0 findings
+
+#include "../analysis/Inputs/twins.h"
+
+__global__ void raggedTree(const float *in, float *out, int n) {
+  __shared__ float part[64];
+  const int t = threadIdx.x, i = blockIdx.x * 64 + t;
+  if (i < n)
+    part[t] = in[i];
+  NEEDED(else part[t] = 0;)
+  for (int d = 32; d; d /= 2) {
+    __syncthreads();
+    if (t < d)
+      // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 0 reads part[32], which no thread of the block has written (with blockIdx.x = 2, n = 160) [cuda-unwritten-shared]
+      part[t] += part[t + d];
+  }
+  if (t == 0)
+    // CHECK: :[[@LINE+1]]:{{.*}} note: thread 0 stores a result of the value here
+    out[blockIdx.x] = part[0];
+}
+
+// The same, but the grid has whole blocks alone.
+__global__ void wholeBlocks(const float *in, float *out, int n) {
+  __shared__ float part[64];
+  const int t = threadIdx.x, i = blockIdx.x * 64 + t;
+  if (i < n)
+    part[t] = in[i];
+  __syncthreads();
+  out[i] = part[63 - t];
+}
+
+__global__ void histogram(const unsigned *in, unsigned *out) {
+  __shared__ unsigned bins[32];
+  NEEDED(bins[threadIdx.x] = 0;)
+  __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 0 atomically updates an element of 'bins', which no thread
+  atomicAdd(&bins[in[threadIdx.x] % 32], 1);
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void acrossWarps(const float *in, float *out) {
+  __shared__ float ofWarp[32];
+  if (threadIdx.x % 32 == 0)
+    ofWarp[threadIdx.x / 32] = in[threadIdx.x];
+  __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: thread {{.*}} reads ofWarp[{{.*}}], which no thread
+  float sum = ofWarp[threadIdx.x % 32];
+  NEEDED(sum = threadIdx.x < 4 ? sum : 0;)
+  for (int d = 16; d; d /= 2)
+    sum += __shfl_down_sync(~0u, sum, d);
+  if (threadIdx.x == 0)
+    *out = sum;
+}
+
+// What is read and dropped is no fault, and neither is what a size or data may have filled.
+__global__ void harmless(const float *in, float *out, int count) {
+  __shared__ float some[64], sized[64], scattered[64];
+  const int t = threadIdx.x;
+  if (t < 32)
+    some[t] = in[t];
+  if (t < count)
+    sized[t] = in[t];
+  scattered[(int)in[t]] = 1;
+  __syncthreads();
+  const float value = some[t];
+  if (t < 32)
+    out[t] = value + sized[t] + scattered[t];
+}
+
+void launch(float *in, float *out, unsigned *keys, unsigned *counts, int n) {
+  raggedTree<<<(n + 63) / 64, 64>>>(in, out, n);
+  wholeBlocks<<<n / 64, 64>>>(in, out, n);
+  histogram<<<1, 32>>>(keys, counts);
+  acrossWarps<<<1, 128>>>(in, out);
+  harmless<<<1, 64>>>(in, out, n);
+}
