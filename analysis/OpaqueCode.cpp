@@ -2,6 +2,7 @@
 #include "analysis/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -116,6 +117,20 @@ std::string opaqueName(const Expr &Part, const ASTContext &AST) {
                  Name ? Name->getLocation() : E->getExprLoc())),
              Sources, AST.getLangOpts())
       .str();
+}
+
+std::string hideOpaqueTypes(std::string Text) {
+  static const std::string Type =
+      ("(::)?" + Namespace + "::[A-Za-z]+(<[^<>]*>)?").str();
+  static const std::string Unqualified = "Type<[0-9]+, [248]>";
+  static const llvm::Regex Aside(" \\(aka '[^']*(" + Type + "|" + Unqualified +
+                                 ")[^']*'\\)"),
+      Name(Type);
+  while (Aside.match(Text))
+    Text = Aside.sub("", Text);
+  while (Name.match(Text))
+    Text = Name.sub("unknown", Text);
+  return Text;
 }
 
 } // namespace warptidy

@@ -25,6 +25,9 @@ const clang::Expr *guessIn(const clang::Expr *E);
 /// As the user has written it.
 std::string opaqueName(const clang::Expr &Part, const clang::ASTContext &AST);
 
+/// Puts "unknown" for the opaque types that Clang has printed in \p Text.
+std::string hideOpaqueTypes(std::string Text);
+
 } // namespace warptidy
 
 #endif

@@ -1,4 +1,5 @@
 #include "analysis/StandIns.h"
+#include "analysis/OpaqueCode.h"
 #include "analysis/Syntax.h"
 #include "analysis/TemplateGuesses.h"
 #include "analysis/UserCode.h"
@@ -80,7 +81,7 @@ static std::string describeArguments(const FunctionDecl &Function) {
     Text << Parameter->getName() << " = ";
     Argument.print(AST.getPrintingPolicy(), Text, false);
   }
-  return llvm::join(Described, ", ");
+  return hideOpaqueTypes(llvm::join(Described, ", "));
 }
 
 /// Host code is there for its launches, which an error elsewhere leaves be.

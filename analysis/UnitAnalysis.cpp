@@ -264,7 +264,7 @@ void UnitAnalysis::analyseKernel(const Subject &Kernel) {
     Summary.Open.insert(Undecided::Unmodelled);
     if (Summary.Status < Status) {
       Summary.Status = Status;
-      Summary.Reason = Reason.str();
+      Summary.Reason = hideOpaqueTypes(Reason.str());
     }
   };
 

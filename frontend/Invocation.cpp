@@ -1,4 +1,5 @@
 #include "frontend/Invocation.h"
+#include "analysis/OpaqueCode.h"
 #include "frontend/NvccSpelling.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -64,7 +65,7 @@ void substituteTexts(CompilerInstance &Compiler, const FileTexts &Texts) {
 std::string messageOf(const Diagnostic &Info) {
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  return std::string(Message);
+  return hideOpaqueTypes(std::string(Message));
 }
 
 std::vector<std::string> systemIncludeFolders() {

@@ -56,10 +56,15 @@ __global__ void sharedInPtx(unsigned address) {
 // CHECK-NEXT: "reason": "never instantiated; analysed with T =
 template <typename T> __global__ void standIn(T *a) { a[threadIdx.x] = 0; }
 
+// CHECK-LABEL: "name": "opaqueStandIn"
+// CHECK: "status": "partial"
+// CHECK-NEXT: "reason": "never instantiated; analysed with Traits = unknown"
+template <typename Traits> __global__ void opaqueStandIn(typename Traits::Item *a) { Traits::run(a); }
+
 // CHECK-LABEL: "name": "noStandIn"
 // CHECK: "status": "skipped"
 // CHECK-NEXT: "reason": "no instantiation of the template compiles here"
-template <typename Traits> __global__ void noStandIn(typename Traits::Item *a) { Traits::run(a); }
+template <template <int> class Tile> __global__ void noStandIn(Tile<4> *a) { a->run(); }
 
 // CHECK-LABEL: "name": "brokenOperator"
 // CHECK: "status": "partial"

@@ -1,6 +1,7 @@
 // A stand-in for PyTorch's atomic operations on all its element types.
 #pragma once
 #include <warptidy/torch/cuda.h>
+#if __cplusplus >= 201402L
 
 namespace __warptidy_torch {
 // For the types that CUDA has no instruction for. The analysis knows atomic
@@ -30,3 +31,4 @@ __device__ void atomicAdd(int8_t *, int8_t);
 __device__ void atomicAdd(int16_t *, int16_t);
 __device__ void atomicAdd(int64_t *, int64_t);
 __device__ void atomicAdd(bool *, bool);
+#endif

@@ -1,6 +1,7 @@
 // A stand-in for PyTorch's shuffles and votes.
 #pragma once
 #include <ATen/OpMathType.h>
+#if __cplusplus >= 201402L
 
 #define __WARPTIDY_TORCH_SHUFFLE(name, shuffle, Lane)                          \
   template <class T>                                                           \
@@ -23,3 +24,4 @@ inline __device__ unsigned WARP_BALLOT(int predicate,
   return __ballot_sync(mask, predicate);
 }
 template <class T> __device__ T doLdg(const T *from) { return *from; }
+#endif
