@@ -121,10 +121,10 @@ std::string opaqueName(const Expr &Part, const ASTContext &AST) {
 
 std::string hideOpaqueTypes(std::string Text) {
   static const std::string Type =
-      ("(::)?" + Namespace + "::[A-Za-z]+(<[^<>]*>)?").str();
-  static const std::string Unqualified = "Type<[0-9]+, [248]>";
-  static const llvm::Regex Aside(" \\(aka '[^']*(" + Type + "|" + Unqualified +
-                                 ")[^']*'\\)"),
+      ("(::)?" + Namespace + "::[A-Za-z]+(<[^<>]*>)?|" +
+       "[[:<:]](Opaque[[:>:]]|Type<[0-9]+, [248]>)")
+          .str();
+  static const llvm::Regex Aside(" \\(aka '[^']*(" + Type + ")[^']*'\\)"),
       Name(Type);
   while (Aside.match(Text))
     Text = Aside.sub("", Text);

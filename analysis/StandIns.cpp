@@ -234,4 +234,9 @@ std::vector<StandIn> StandIns::others(const StandIn &First) {
   return Others;
 }
 
+bool StandIns::complete(FunctionDecl &Instance) {
+  const Reopening Open(Semantics);
+  return define(Instance);
+}
+
 } // namespace warptidy

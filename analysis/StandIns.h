@@ -37,6 +37,9 @@ public:
   std::vector<StandIn> instantiate(clang::FunctionTemplateDecl &Template);
   /// Instantiations with other numbers than those of \p First.
   std::vector<StandIn> others(const StandIn &First);
+  /// Gives a body to an instantiation that the parse has put off. False if it
+  /// does not compile.
+  bool complete(clang::FunctionDecl &Instance);
 
 private:
   /// A place where a template is named and not resolved.

@@ -10,6 +10,8 @@
 #include "analysis/launches/ShapeGuess.h"
 #include "support/Stopwatch.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SetVector.h"
+#include <numeric>
 
 using namespace clang;
 
@@ -17,6 +19,18 @@ namespace warptidy {
 
 /// Steps for all instantiations and launches of one kernel together.
 static constexpr unsigned MaxKernelSteps = 1'500'000;
+/// What it counts to instantiate a kernel that the parse has put off.
+static constexpr unsigned InstantiationSteps = 5'000;
+
+/// An instantiation of a kernel that the parse has left without a body.
+static bool isPutOff(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() &&
+         Function.instantiationIsPending() && !Function.isDefined() &&
+         Function.getTemplateSpecializationKind() ==
+             TSK_ImplicitInstantiation &&
+         patternOf(Function)->hasBody() &&
+         !isInSystemHeader(*patternOf(Function));
+}
 
 namespace {
 
@@ -26,6 +40,7 @@ public:
   struct Entry {
     FunctionDecl *Written = nullptr;
     SmallVector<const FunctionDecl *> Instances;
+    llvm::SetVector<const FunctionDecl *> PutOff;
   };
 
   DeviceCodeFinder() { ShouldVisitTemplateInstantiations = true; }
@@ -33,6 +48,8 @@ public:
   bool TraverseStmt(Stmt *) override { return true; }
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
+    if (isPutOff(*Function))
+      Found[writtenAt(*Function)].PutOff.insert(Function);
     if (!isDeviceCode(*Function) || !Function->isThisDeclarationADefinition())
       return true;
     Entry &Same = Found[writtenAt(*Function)];
@@ -75,6 +92,18 @@ static bool isThreadIndex(const Stmt &S) {
   return Type && Type->getName() == "__cuda_builtin_threadIdx_t";
 }
 
+/// Neighbours in a dispatch differ in one argument. In this order, the first
+/// few come from all over it.
+static void spread(SmallVector<const FunctionDecl *> &Instances) {
+  const size_t Count = Instances.size();
+  size_t Stride = Count / llvm::numbers::phi;
+  while (std::gcd(Stride, Count) != 1)
+    ++Stride;
+  Instances = to_vector(map_range(llvm::seq(Count), [&](size_t Index) {
+    return Instances[Index * Stride % Count];
+  }));
+}
+
 struct UnitAnalysis::Subject {
   /// Only a template with no instantiation of its own gets stand-ins.
   Subject(const DeviceCodeFinder::Entry &Found, StandIns *Maker,
@@ -82,8 +111,14 @@ struct UnitAnalysis::Subject {
       : Written(*Found.Written), Instances(Found.Instances), Maker(Maker),
         Opaque(Opaque) {
     FunctionTemplateDecl *Template = Written.getDescribedFunctionTemplate();
-    if (Instances.empty() && Template && Maker)
+    if (!Template || !Maker)
+      return;
+    if (Instances.empty()) {
       MadeUp = Maker->instantiate(*Template);
+    } else if (!Found.PutOff.empty()) {
+      llvm::append_range(Instances, Found.PutOff);
+      spread(Instances);
+    }
     for (const StandIn &Each : MadeUp)
       Instances.push_back(Each.Function);
   }
@@ -105,7 +140,7 @@ UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
     : AST(AST), Facts(std::move(Facts)), Local(findLaunches(AST)) {
   for (const auto &[Kernel, Starts] : Local)
     for (const Launch &Start : Starts)
-      if (!Kernel->hasBody())
+      if (!Kernel->hasBody() && !isPutOff(*Kernel))
         Foreign[launchKey(*Kernel)].insert(Start);
 
   DeviceCodeFinder Code;
@@ -126,8 +161,17 @@ UnitAnalysis::UnitAnalysis(ASTContext &AST, Sema *Semantics, UnitFacts Facts)
         Local[Key] =
             (OfStandIns ? *OfStandIns : OfStandIns.emplace(findLaunches(AST)))
                 .lookup(Key);
-  for (const Subject &Kernel : Subjects)
+  for (const Subject &Kernel : Subjects) {
+    const size_t Earlier = Visits.size();
     analyseKernel(Kernel);
+    if (llvm::all_of(Kernel.Instances, [](const FunctionDecl *Each) {
+          return Each->hasBody() && !Each->isInvalidDecl();
+        }))
+      continue;
+    PartlyInstantiated.insert(writtenAt(Kernel.Written));
+    for (const Visit &Each : llvm::drop_begin(Visits, Earlier))
+      PartlyInstantiated.insert_range(Each.Entered);
+  }
 
   for (const auto &[Loc, Entry] : Code.Found)
     if (!Entry.Written->hasAttr<CUDAGlobalAttr>() &&
@@ -268,18 +312,6 @@ void UnitAnalysis::analyseKernel(const Subject &Kernel) {
     }
   };
 
-  for (const FunctionDecl *Instance : Instances)
-    if (const std::string Why = findUnreadCode(*Instance, Facts.Errors);
-        !Why.empty()) {
-      Summary.HasUnreadCode = true;
-      Lower(Coverage::Partial, Why);
-      break;
-    }
-  for (const StandIn &Each : Kernel.MadeUp)
-    if (Each.IsGuess)
-      Lower(Coverage::Partial,
-            "never instantiated; analysed with " +
-                (Each.Arguments.empty() ? "its defaults" : Each.Arguments));
   if (Instances.empty())
     return Lower(Coverage::Skipped,
                  Written.getDescribedFunctionTemplate() &&
@@ -287,12 +319,36 @@ void UnitAnalysis::analyseKernel(const Subject &Kernel) {
                      ? "no instantiation of the template compiles here"
                      : "its declaration has errors");
 
-  unsigned Cost = 0;
+  const auto Read = [&](const FunctionDecl &Instance) {
+    const std::string Why =
+        Summary.HasUnreadCode ? "" : findUnreadCode(Instance, Facts.Errors);
+    Summary.HasUnreadCode |= !Why.empty();
+    if (!Why.empty())
+      Lower(Coverage::Partial, Why);
+  };
+  for (const FunctionDecl *Instance : Instances)
+    if (Instance->hasBody())
+      Read(*Instance);
+  for (const StandIn &Each : Kernel.MadeUp)
+    if (Each.IsGuess)
+      Lower(Coverage::Partial,
+            "never instantiated; analysed with " +
+                (Each.Arguments.empty() ? "its defaults" : Each.Arguments));
+
+  unsigned Cost = 0, Done = 0;
+  bool Compiles = true;
   for (const auto [Index, Instance] : enumerate(Instances)) {
     if (Cost > MaxKernelSteps)
-      return Lower(Coverage::Partial, "only " + Twine(Index) + " of its " +
-                                          Twine(Instances.size()) +
-                                          " instantiations were analysed");
+      break;
+    if (!Instance->hasBody()) {
+      Compiles = Compiles &&
+                 Kernel.Maker->complete(const_cast<FunctionDecl &>(*Instance));
+      if (!Compiles)
+        continue;
+      Cost += InstantiationSteps;
+      Read(*Instance);
+    }
+    ++Done;
     const StandIn *MadeUp = Kernel.guessFor(Index);
     const OpaqueUse Opaque = Kernel.Opaque.of(*Instance);
     if (Opaque.HasAny)
@@ -328,6 +384,12 @@ void UnitAnalysis::analyseKernel(const Subject &Kernel) {
         keep(std::move(*Concrete));
     }
   }
+  Summary.HasUnreadCode |= !Compiles;
+  if (Done < Instances.size())
+    Lower(Coverage::Partial,
+          "only " + Twine(Done) + " of its " + Twine(Instances.size()) +
+              " instantiations were analysed" +
+              (Compiles ? "" : ", since one does not compile"));
 }
 
 void UnitAnalysis::analyseFunction(const Subject &Function) {
@@ -374,6 +436,10 @@ bool UnitAnalysis::hasErrorsIn(const FunctionDecl &Function) const {
   return llvm::any_of(Facts.Errors, [&](const ParseError &Error) {
     return liesIn(Error.Loc, Function.getSourceRange(), AST.getSourceManager());
   });
+}
+
+bool UnitAnalysis::isPartlyInstantiated(const FunctionDecl &Function) const {
+  return PartlyInstantiated.contains(writtenAt(Function));
 }
 
 std::vector<Retraced>

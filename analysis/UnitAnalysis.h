@@ -41,6 +41,8 @@ public:
   Convergence &convergence() const;
   /// Also true if it uses a name of an absent library.
   bool hasErrorsIn(const clang::FunctionDecl &Function) const;
+  /// Whether it runs in a kernel of which some instantiations were never made.
+  bool isPartlyInstantiated(const clang::FunctionDecl &Function) const;
 
 private:
   struct Visit {
@@ -69,6 +71,7 @@ private:
   std::vector<KernelRun> Runs;
   std::vector<KernelSummary> Kernels;
   std::vector<Visit> Visits;
+  llvm::DenseSet<clang::SourceLocation> PartlyInstantiated;
 };
 
 } // namespace warptidy

@@ -95,7 +95,13 @@ private:
 class UnreadFinder : public DependenceWalk {
 public:
   UnreadFinder(const SourceManager &Sources, ArrayRef<ParseError> Errors)
-      : Sources(Sources), Errors(Errors) {}
+      : Sources(Sources) {
+    // An error also lies at each `#include` that leads to it.
+    for (const ParseError &Error : Errors)
+      for (SourceLocation At = Sources.getExpansionLoc(Error.Loc); At.isValid();
+           At = Sources.getIncludeLoc(Sources.getFileID(At)))
+        Places.emplace_back(At, &Error);
+  }
 
   bool VisitExpr(const Expr *E) override {
     return !E->containsErrors() ||
@@ -108,11 +114,15 @@ private:
   bool read(const Decl &Declared) override {
     const CharSourceRange Extent =
         Sources.getExpansionRange(Declared.getSourceRange());
-    for (const ParseError &Error : Errors)
-      if (Error.Loc.isValid() && Extent.isValid() &&
-          Sources.isPointWithin(Sources.getExpansionLoc(Error.Loc),
-                                Extent.getBegin(), Extent.getEnd()))
-        return fail(Error.Loc, Error.Message);
+    const bool IsInOneFile =
+        Extent.isValid() &&
+        Sources.isWrittenInSameFile(Extent.getBegin(), Extent.getEnd());
+    for (const auto &[At, Error] : Places)
+      if (IsInOneFile
+              ? Extent.getBegin() <= At && At <= Extent.getEnd()
+              : Extent.isValid() && Sources.isPointWithin(At, Extent.getBegin(),
+                                                          Extent.getEnd()))
+        return fail(Error->Loc, Error->Message);
     return TraverseDecl(&Declared);
   }
 
@@ -139,7 +149,7 @@ private:
   }
 
   const SourceManager &Sources;
-  ArrayRef<ParseError> Errors;
+  SmallVector<std::pair<SourceLocation, const ParseError *>> Places;
 };
 
 /// Looks where the compiler has needed a number.

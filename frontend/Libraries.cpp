@@ -43,6 +43,17 @@ StringRef usualHeaderOf(StringRef Name) {
       .Default("");
 }
 
+/// The header of a name in `std` that other versions of the C++ library bring
+/// along with other headers.
+StringRef standardHeaderOf(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Cases({"tuple", "make_tuple", "tie"}, "tuple")
+      .Case("function", "functional")
+      .Case("array", "array")
+      .Case("vector", "vector")
+      .Default("");
+}
+
 /// Collects the includes of libraries, and makes their files empty.
 class Surveyor : public PPCallbacks {
 public:
@@ -54,9 +65,15 @@ public:
   bool hasStopped() const { return Stopped && !LacksHeader; }
 
   void see(const Token &Previous, const Token &Name) {
-    if (Name.isNot(tok::identifier) || !LacksHeader)
+    const bool IsInStd = std::exchange(
+        FollowsStd, Name.is(tok::coloncolon) && Previous.is(tok::identifier) &&
+                        Previous.getIdentifierInfo()->isStr("std"));
+    if (Name.isNot(tok::identifier))
       return;
-    const StringRef Header = usualHeaderOf(Name.getIdentifierInfo()->getName());
+    const StringRef Word = Name.getIdentifierInfo()->getName();
+    StringRef Header = LacksHeader ? usualHeaderOf(Word) : "";
+    if (Header.empty() && IsInStd)
+      Header = standardHeaderOf(Word);
     if (Header.empty() || SM.isInSystemHeader(Name.getLocation()))
       return;
     // The project has a type of its own by that name.
@@ -162,7 +179,7 @@ private:
   Libraries Found;
   std::optional<std::string> UserText = "";
   std::map<StringRef, bool> Usual;
-  bool Stopped = false, LacksHeader = false;
+  bool Stopped = false, LacksHeader = false, FollowsStd = false;
 };
 
 /// A mere preprocessor's action would not load the precompiled prelude.

@@ -69,6 +69,8 @@ llvm::Error Draft::allowWaitIn(const FunctionDecl &Function, Divergent Scope,
   for (const FunctionDecl *Each : Code.Calls.withCallers(Function)) {
     if (Unit.hasErrorsIn(*Each))
       return createStringError(quoted(*Each) + " has errors");
+    if (Unit.isPartlyInstantiated(*Each))
+      assume("the instantiations that were not analysed need the same repair");
     if (Code.Waiting.in(Each->getBody()).Protocol)
       assume("no thread comes here while another waits for it at a lock, a "
              "flag or a named barrier");

@@ -37,6 +37,8 @@ ArrayRef<const Statement *> Executions::of(Spot Statement) {
 
 std::optional<std::string>
 Executions::doubtAbout(const FunctionDecl &Function) {
+  if (Unit.isPartlyInstantiated(Function))
+    return "some instantiations of the kernel were not analysed";
   for (const Retraced &Run : tracesOf(Function))
     if (Run.Trace->LostControlFlow)
       return "the kernel '" + Run.Trace->Root.getNameAsString() +

@@ -95,13 +95,16 @@ void Executor::runBody(Frame &Callee, ArrayRef<Value> Arguments) {
 
   const Stmt *Body = Function.getBody();
   const SourceManager &Sources = M.AST.getSourceManager();
-  for (const ParseError &Error : Errors)
+  const bool IsFlawless = Errors.empty() || Flawless.contains(&Function);
+  for (const ParseError &Error : IsFlawless ? ArrayRef<ParseError>() : Errors)
     if (!isLibraryCode(Function) &&
         liesIn(Error.Loc, Function.getSourceRange(), Sources)) {
       const NullStmt At(Error.Loc);
       M.noteUnmodelled(&At, Error.Message);
       Callee.Errors.push_back(&Error);
     }
+  if (!IsFlawless && Callee.Errors.empty())
+    Flawless.insert(&Function);
 
   const Scope Within = scope();
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))

@@ -154,6 +154,8 @@ private:
   Memory Mem;
   DeviceModel Device;
   llvm::ArrayRef<ParseError> Errors;
+  /// The functions that are known to hold none of them.
+  llvm::DenseSet<const clang::FunctionDecl *> Flawless;
 
   const bool MayMeetOpaque = mayHaveOpaqueCode(M.AST);
   /// Opaque code has been given shared memory, and may use it from now on.

@@ -277,9 +277,10 @@ private:
     for (const Definition &Each : llvm::reverse(Changes)) {
       if (Each.Axis && Each.Axis != Axis)
         continue;
-      const bool Before = Sources.isBeforeInTranslationUnit(
-          Sources.getExpansionLoc(Each.Loc), Use);
-      if (IsLocal && !Before && !(Each.Loop && Unit.within(Use, Each.Loop)))
+      // Within one use of a macro, neither comes first.
+      const bool Before = Unit.isBefore(Each.Loc, Use);
+      if (IsLocal && Unit.isBefore(Use, Each.Loc) &&
+          !(Each.Loop && Unit.within(Use, Each.Loop)))
         continue;
       Add(IsLocal && !Before
               ? Numbers()
@@ -361,7 +362,7 @@ HostValues::definitionOf(const VarDecl &Variable, std::optional<unsigned> Axis,
                                               !isa<SwitchStmt>(Each.Branch));
       return {Dominates ? Each.Content : nullptr, Each.Axis.has_value()};
     }
-    if (Each.Loop && within(Use, Each.Loop))
+    if (!isBefore(Use, Each.Loc) || (Each.Loop && within(Use, Each.Loop)))
       return {};
   }
   return {isa<ParmVarDecl>(Variable) ? nullptr : Variable.getInit(), false};

@@ -23,7 +23,7 @@ public:
     if (Access.isAsync() && !Runners[Own].Copy)
       return holdCopy(Runners[Own], Access, Index);
     for (const auto [Other, Each] : enumerate(Runners))
-      if (Other == Own || (Access.ByWarp && Each.warp() == warpOf(Thread)))
+      if (Other == Own || (Access.ByWarp && Each.Warp == warpOf(Thread)))
         Each.Limit = std::min(Each.Limit, Each.Code->indexAt(Access.Position));
     return true;
   }
@@ -70,6 +70,7 @@ private:
   struct Runner {
     const Program *Code;
     ThreadSet Threads;
+    unsigned Warp = warpOf(Threads.front());
     size_t Next = 0;
     /// It does not take the step at Limit, and is wanted at Goal.
     size_t Limit = SIZE_MAX, Goal = 0;
@@ -83,7 +84,6 @@ private:
     bool CopyIsInGroup = false;
     size_t CopyStart = SIZE_MAX, Announced = SIZE_MAX;
 
-    unsigned warp() const { return warpOf(Threads.front()); }
     bool hasNext() const { return Next < std::min(Limit, Code->Steps.size()); }
     const Step &next() const { return Code->Steps[Next]; }
     bool isAt(size_t Index) const { return Next >= Index && Limit > Index; }
@@ -141,7 +141,7 @@ private:
 
   bool meets(const Runner &Own, unsigned Position, bool InWarp) const {
     return all_of(Runners, [&](const Runner &Each) {
-      if (InWarp && Each.warp() != Own.warp())
+      if (InWarp && Each.Warp != Own.Warp)
         return true;
       const size_t Index = Each.Code->indexAt(Position);
       return Index == Each.Code->Steps.size() ||
@@ -169,7 +169,7 @@ private:
       Own.Round = Barrier.Round;
       Signalled = true;
       Barrier.Arrived += double(WarpSize) * Own.Threads.size() /
-                         Of.Users.at({At.Object, Own.warp()});
+                         Of.Users.at({At.Object, Own.Warp});
       if (std::llround(Barrier.Arrived) >= At.Count)
         Barrier = {0, Barrier.Round + 1};
     }

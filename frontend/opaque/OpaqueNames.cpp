@@ -2,6 +2,7 @@
 #include "analysis/OpaqueCode.h"
 #include "frontend/opaque/Outline.h"
 #include "frontend/opaque/Respelling.h"
+#include "frontend/opaque/TemplateKeywords.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -37,9 +38,8 @@ public:
       return readDeclaration(Next);
     const bool Begins = std::exchange(HasEnded, Around.add(Next));
     HasEnded |= Begins && Next.isAnnotation();
-    if (!Begins || !LacksLibrary || HasEnded || Next.is(tok::eof) ||
-        PP.isBacktrackEnabled() ||
-        PP.getSourceManager().isInSystemHeader(Next.getLocation()))
+    if (!Begins || HasEnded || Next.is(tok::eof) || PP.isBacktrackEnabled() ||
+        !needsRespelling(Next.getLocation()))
       return;
     // The parser reads a token ahead. Once it is past an empty declaration, it
     // has acted on all that came before.
@@ -50,17 +50,30 @@ public:
   }
 
 private:
+  bool needsRespelling(SourceLocation Start) {
+    const SourceManager &Sources = PP.getSourceManager();
+    if (!PP.getLangOpts().CPlusPlus || Sources.isInSystemHeader(Start))
+      return false;
+    if (LacksLibrary)
+      return true;
+    const FileID File = Sources.getFileID(Sources.getExpansionLoc(Start));
+    const auto [Entry, IsNew] = LacksKeywords.try_emplace(File);
+    if (IsNew)
+      Entry->second = mayLackTemplateKeyword(Sources.getBufferData(File));
+    return Entry->second;
+  }
+
   void readDeclaration(Token &Next) {
     const llvm::SaveAndRestore Reading(IsReading, true);
     std::vector<Token> Tokens = {*std::exchange(Held, std::nullopt), Next};
     while (!Around.add(Tokens.back()) && Tokens.back().isNot(tok::eof))
       PP.Lex(Tokens.emplace_back());
     HasEnded = true;
-    if (Placeholders *Names = placeholders()) {
-      TokenList Code(std::move(Tokens), PP.getIdentifierTable());
+    TokenList Code(std::move(Tokens), PP.getIdentifierTable());
+    if (Placeholders *Names = LacksLibrary ? placeholders() : nullptr)
       respellUnknownNames(Code, *Names, PP.getDiagnostics());
-      Tokens = Code.edited();
-    }
+    addTemplateKeywords(Code);
+    Tokens = Code.edited();
     Next = Tokens.front();
     auto Rest = std::make_unique<Token[]>(Tokens.size() - 1);
     llvm::copy(llvm::drop_begin(Tokens), Rest.get());
@@ -68,7 +81,7 @@ private:
                         /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
   }
 
-  /// Null in C, and in a C++ that is too old for the opaque types.
+  /// Null in a C++ that is too old for the opaque types.
   Placeholders *placeholders() {
     if (Source)
       return Source.get();
@@ -87,6 +100,7 @@ private:
   Guess Numbers;
   IntrusiveRefCntPtr<Placeholders> Source;
   Outline Around;
+  llvm::DenseMap<FileID, bool> LacksKeywords;
   /// The first token of a declaration.
   std::optional<Token> Held;
   bool LacksLibrary = false, HasEnded = true, IsReading = false;

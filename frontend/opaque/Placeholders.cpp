@@ -99,10 +99,10 @@ NamedDecl *Placeholders::declare(IdentifierInfo &Name, NameRole As,
   Variable->setImplicitlyInline();
   Variable->setConstexpr(As == NameRole::Object || As == NameRole::Constant);
   constexpr int FirstLabel = 100;
-  Variable->setInit(
-      As == NameRole::Object  ? new (AST) ImplicitValueInitExpr(Type)
-      : As == NameRole::Label ? literal(FirstLabel + Labels++)
-                              : literal(numberFor(Name.getName())));
+  initialize(*Variable,
+             As == NameRole::Object  ? new (AST) ImplicitValueInitExpr(Type)
+             : As == NameRole::Label ? literal(FirstLabel + Labels++)
+                                     : literal(numberFor(Name.getName())));
   return Variable;
 }
 
@@ -154,10 +154,13 @@ bool Placeholders::LookupUnqualified(LookupResult &Result, Scope *) {
   IdentifierInfo *Name = Result.getLookupName().getAsIdentifierInfo();
   const auto Use = Expected.find(Result.getNameLoc());
   if (!Name || Name->getBuiltinID() || Use == Expected.end() ||
-      Result.isForRedeclaration() ||
-      Result.getLookupKind() != Sema::LookupOrdinaryName)
+      Result.isForRedeclaration())
     return false;
   const NameRole As = Use->second;
+  // A base class is looked up as a tag is.
+  if (Result.getLookupKind() != Sema::LookupOrdinaryName &&
+      (Result.getLookupKind() != Sema::LookupTagName || As != NameRole::Type))
+    return false;
   NamedDecl *&Known =
       Declared[{Name, As == NameRole::Constant ? NameRole::Number : As}];
   if (!Known)

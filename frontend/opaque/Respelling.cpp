@@ -203,7 +203,7 @@ private:
       return;
     if (IsUnknown)
       return readUnknown(Name, IsGlobal);
-    if (IsPlain && !Known)
+    if (IsPlain && !Known && !isClassKey(Code, Code.previous(At)))
       Names.expect(Code.location(At), chooseRole(Name));
     readKnown(Name, Known, Count);
   }

@@ -33,7 +33,7 @@ NameRole roleOfValue(StringRef Name) {
              : NameRole::Object;
 }
 
-static bool isClassKey(const TokenList &Code, int At) {
+bool isClassKey(const TokenList &Code, int At) {
   return Code.is(At, tok::kw_struct, tok::kw_class, tok::kw_union,
                  tok::kw_enum);
 }
@@ -73,7 +73,10 @@ bool mayBeDeclaredAt(const TokenList &Code, int At) {
   if (Code.is(Before, tok::kw_using, tok::kw_namespace))
     return Code.is(At + 1, tok::equal);
   if (Code.is(At + 1, tok::less, tok::identifier) ||
-      isPointerSign(Code, At + 1))
+      isPointerSign(Code, At + 1) || Code.isSpecifier(At + 1) ||
+      Code.isBuiltinType(At + 1) ||
+      Code.is(At + 1, tok::kw_typename, tok::kw_decltype, tok::kw_explicit,
+              tok::kw_operator))
     return false;
   if (Code.is(Before, tok::comma, tok::r_brace))
     return Code.is(At + 1, tok::equal, tok::semi);

@@ -15,6 +15,7 @@ bool looksLikeType(llvm::StringRef Name);
 /// NameRole::Number for `TILE` or `kTile`, and else NameRole::Object.
 NameRole roleOfValue(llvm::StringRef Name);
 
+bool isClassKey(const TokenList &Code, int At);
 /// Whether a statement or a declaration can begin at \p At.
 bool beginsStatement(const TokenList &Code, int At);
 /// Whether the identifier at \p At may be the one that a declaration declares.

@@ -27,6 +27,7 @@ public:
   clang::IdentifierInfo *identifier(int At) const;
   llvm::StringRef word(int At) const;
   bool isInCode(int At) const { return InCode[At]; }
+  bool followsSpace(int At) const { return Tokens[At].hasLeadingSpace(); }
   bool isDropped(int At) const { return Dropped[At]; }
 
   /// Of a bracket, the other one; else \p At.

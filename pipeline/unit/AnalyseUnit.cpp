@@ -9,6 +9,7 @@
 #include "pipeline/unit/Recorder.h"
 #include "support/Stopwatch.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/Support/BuryPointer.h"
 
 using namespace clang;
@@ -22,6 +23,23 @@ class UserCodeConsumer : public BodySkipper {
 public:
   using BodySkipper::BodySkipper;
 
+  void InitializeSema(Sema &Given) override {
+    Semantics = &Given;
+    BodySkipper::InitializeSema(Given);
+  }
+
+  /// Dispatch macros name thousands of instantiations. The analysis makes the
+  /// later ones itself, as far as its budget goes.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
+    auto &Queue = Semantics->PendingInstantiations;
+    if (Function->hasAttr<CUDAGlobalAttr>() && Function->getPrimaryTemplate() &&
+        ++Requests[Function->getPrimaryTemplate()->getCanonicalDecl()] >
+            MaxEagerInstances &&
+        !Queue.empty() && Queue.back().first == Function)
+      Queue.pop_back();
+    BodySkipper::HandleCXXImplicitFunctionInstantiation(Function);
+  }
+
   void HandleTranslationUnit(ASTContext &AST) override {
     const Stopwatch Timed("checks", "");
     // A walk from the root would load every declaration of the prelude.
@@ -32,6 +50,12 @@ public:
     AST.setTraversalScope(Scope);
     BodySkipper::HandleTranslationUnit(AST);
   }
+
+private:
+  static constexpr unsigned MaxEagerInstances = 16;
+
+  Sema *Semantics = nullptr;
+  DenseMap<const Decl *, unsigned> Requests;
 };
 
 class CheckAction : public ASTFrontendAction {

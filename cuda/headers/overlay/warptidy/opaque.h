@@ -146,10 +146,10 @@ __WARPTIDY_BINARY(operator<)
 __WARPTIDY_BINARY(operator>)
 __WARPTIDY_BINARY(operator<=)
 __WARPTIDY_BINARY(operator>=)
-template <class Stream, class B, If<isOpaque<B> &&__is_class(Stream)> = 0>
-constexpr Opaque operator<<(Stream &, const B &) {
-  return {};
-}
+// A stream stays one, so that `std::endl` can follow.
+template <class Stream, class B, If<isOpaque<B> && !isOpaque<Stream>> = 0,
+          class = typename Stream::char_type>
+Stream &operator<<(Stream &, const B &);
 
 // Among the overloads of these functions, none would be the best.
 __WARPTIDY_BINARY(min)
