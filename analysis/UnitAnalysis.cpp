@@ -20,7 +20,7 @@ namespace warptidy {
 /// Steps for all instantiations and launches of one kernel together.
 static constexpr unsigned MaxKernelSteps = 1'500'000;
 /// What it counts to instantiate a kernel that the parse has put off.
-static constexpr unsigned InstantiationSteps = 5'000;
+static constexpr unsigned InstantiationSteps = 1'000;
 
 /// An instantiation of a kernel that the parse has left without a body.
 static bool isPutOff(const FunctionDecl &Function) {

@@ -3,6 +3,7 @@
 
 #include "analysis/Syntax.h"
 #include "analysis/convergence/Uniformity.h"
+#include "analysis/launches/Chevrons.h"
 #include "cuda/Dim3.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -71,8 +72,8 @@ bool Uniformity::hasOneRow(const Expr &Block, const FunctionDecl &Host) {
 bool Uniformity::runsInOneRow(const FunctionDecl &Function) {
   return holdsAtCalls(Function, [&](const CallExpr &Call, Spot At) {
     const auto *Start = dyn_cast<CUDAKernelCallExpr>(&Call);
-    return Start ? Start->getConfig()->getNumArgs() >= 2 &&
-                       hasOneRow(*Start->getConfig()->getArg(1), *At.Function)
+    return Start ? !chevronsOf(*Start).empty() &&
+                       hasOneRow(*chevronsOf(*Start)[1], *At.Function)
                  : runsInOneRow(*At.Function);
   });
 }

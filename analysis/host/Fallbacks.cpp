@@ -3,6 +3,7 @@
 #include "analysis/UserCode.h"
 #include "analysis/host/OutParameters.h"
 #include "analysis/host/StatusFlow.h"
+#include "analysis/launches/Chevrons.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -206,9 +207,8 @@ static bool isFixed(const Stmt &Code, const FunctionDecl &In,
 bool mayHaveEmptyGrid(const CallExpr &Call, const FunctionDecl &Function,
                       const CallerMap &Callers, FunctionBodies &Bodies) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
-  const CallExpr *Shape = Launch ? Launch->getConfig() : nullptr;
-  return Shape && Shape->getNumArgs() > 0 &&
-         !isFixed(*Shape->getArg(0), Function, Callers, Bodies, 0);
+  return Launch && !chevronsOf(*Launch).empty() &&
+         !isFixed(*chevronsOf(*Launch)[0], Function, Callers, Bodies, 0);
 }
 
 } // namespace warptidy

@@ -2,6 +2,7 @@
 #include "analysis/Syntax.h"
 #include "analysis/UserCode.h"
 #include "analysis/execution/Types.h"
+#include "analysis/launches/Chevrons.h"
 #include "analysis/launches/HostFacts.h"
 #include "analysis/models/Intrinsics.h"
 #include "clang/AST/ExprCXX.h"
@@ -158,9 +159,8 @@ public:
     if (Call->isInstantiationDependent())
       return true;
     if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call)) {
-      const CallExpr *Config = Chevrons->getConfig();
-      if (Config && Config->getNumArgs() >= 2)
-        record(*Call, Call->getCallee(), Config->getArg(0), Config->getArg(1),
+      if (const auto Shape = chevronsOf(*Chevrons); !Shape.empty())
+        record(*Call, Call->getCallee(), Shape[0], Shape[1],
                {Call->getArgs(), Call->getNumArgs()});
       return true;
     }

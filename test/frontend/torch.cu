@@ -29,6 +29,8 @@ template <typename T> __global__ void mirror(T *data) {
 
 // Only the instantiation for BFloat16 takes the branch.
 // SOUND: "name": "narrow"
+// SOUND: "blocks"
+// SOUND-NEXT: "64"
 template <typename T> __global__ void narrow(T *data) {
   if constexpr (std::is_same_v<T, at::BFloat16>)
     // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-divergent-barrier]
