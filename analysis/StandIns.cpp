@@ -1,4 +1,5 @@
 #include "analysis/StandIns.h"
+#include "analysis/OpaqueCode.h"
 #include "analysis/Syntax.h"
 #include "analysis/TemplateGuesses.h"
 #include "analysis/UserCode.h"
@@ -80,7 +81,7 @@ static std::string describeArguments(const FunctionDecl &Function) {
     Text << Parameter->getName() << " = ";
     Argument.print(AST.getPrintingPolicy(), Text, false);
   }
-  return llvm::join(Described, ", ");
+  return hideOpaqueTypes(llvm::join(Described, ", "));
 }
 
 /// Host code is there for its launches, which an error elsewhere leaves be.
@@ -231,6 +232,11 @@ std::vector<StandIn> StandIns::others(const StandIn &First) {
       if (Variant != First.Variant && Other.Function != First.Function)
         Others.push_back(Other);
   return Others;
+}
+
+bool StandIns::complete(FunctionDecl &Instance) {
+  const Reopening Open(Semantics);
+  return define(Instance);
 }
 
 } // namespace warptidy

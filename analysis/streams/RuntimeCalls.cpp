@@ -2,6 +2,7 @@
 // of work. docs/checks/cuda-stream-race.md has the rules.
 
 #include "analysis/Syntax.h"
+#include "analysis/launches/Chevrons.h"
 #include "analysis/streams/HostRun.h"
 
 using namespace clang;
@@ -70,12 +71,12 @@ void HostRun::enqueue(HostValue Handle, std::vector<Touch> Touches) {
 }
 
 void HostRun::launch(const CUDAKernelCallExpr &Call, Values Arguments) {
-  const CallExpr *Config = Call.getConfig();
-  if (!Config || Config->getNumArgs() < 4) {
+  const ArrayRef<const Expr *> Config = chevronsOf(Call);
+  if (Config.size() < 4) {
     callUnseen({}, Arguments);
     return;
   }
-  const HostValue Stream = evaluate(Config->getArg(3));
+  const HostValue Stream = evaluate(Config[3]);
   const FunctionDecl *Kernel = nullptr;
   if (!Now)
     return;
@@ -93,7 +94,7 @@ void HostRun::launch(const CUDAKernelCallExpr &Call, Values Arguments) {
   std::array<unsigned, 3> Extents;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Extents[Axis] = std::clamp<int64_t>(
-        Unit.Host.evaluate(Config->getArg(1), Axis, {}).single().value_or(1), 1,
+        Unit.Host.evaluate(Config[1], Axis, {}).single().value_or(1), 1,
         MaxBlockThreads);
   Start.Block = {Extents[0], Extents[1], Extents[2]};
   if (Start.Block.volume() > MaxBlockThreads)
