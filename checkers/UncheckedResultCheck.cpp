@@ -15,12 +15,23 @@ namespace {
 class UncheckedResultCheck : public HostCheck {
 public:
   static constexpr llvm::StringLiteral CheckName = "cuda-unchecked-result";
-  using HostCheck::HostCheck;
+
+  UncheckedResultCheck(StringRef Name, tidy::ClangTidyContext *Context)
+      : HostCheck(Name, Context),
+        GroupsCleanup(Options.get(GroupOption, true)) {}
+
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    HostCheck::storeOptions(Map);
+    Options.store(Map, GroupOption, GroupsCleanup);
+  }
 
 private:
   void checkUnit(ASTContext &AST, UnseenCode &Unseen) override;
   void checkCall(const CallExpr &Call, HostFunction &Function,
                  LastErrorFlow &Flow, UnseenCode &Unseen);
+
+  static constexpr llvm::StringLiteral GroupOption = "GroupCleanupCalls";
+  bool GroupsCleanup;
 };
 
 const Registration<UncheckedResultCheck>
@@ -117,6 +128,7 @@ void UncheckedResultCheck::checkCall(const CallExpr &Call,
     Found.Notes.push_back(
         {AST.getSourceManager().getFileLoc(Fate.Overwrite->getExprLoc()),
          "overwritten here"});
+  Found.IsRoutine = GroupsCleanup && failureCost(Call) == FailureCost::Minor;
   Found.Fix = repairs(AST).checkCall(Call, Fate.Variable, Function.decl());
   report(Found, AST);
 }

@@ -4,7 +4,8 @@ file(MAKE_DIRECTORY ${data})
 add_library(warptidyStorage OBJECT job/Storage.cpp)
 warptidy_export_headers(warptidyStorage)
 target_link_libraries(warptidyStorage PUBLIC warptidyFacts)
-warptidy_library(warptidyConfirm SOURCES *.cpp ir/*.cpp LINKS warptidyEmulator warptidyPipeline warptidyStorage)
+warptidy_library(warptidyConfirm SOURCES *.cpp ir/*.cpp trees/*.cpp runner/Cells.cpp
+  LINKS warptidyEmulator warptidyPipeline warptidyStorage)
 
 foreach(name Probes CopyProbes)
   add_custom_command(OUTPUT ${name}.bc

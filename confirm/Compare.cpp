@@ -2,12 +2,10 @@
 #include "checkers/common/Checks.h"
 #include "confirm/Digest.h"
 #include "confirm/GpuTargets.h"
-#include "confirm/Observed.h"
+#include "confirm/RecordedProgram.h"
 #include "confirm/ir/Kernel.h"
-#include "emulator/retarget/Ir.h"
 #include "report/Report.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -28,22 +26,21 @@ public:
   /// once.
   Error record(JobFolder &Jobs) {
     Arguments Command = {Tools.temporary("program")};
-    if (Error Failure = build(Command[0]))
+    if (Error Failure = Program.build(Command[0]))
       return Failure;
     append_range(Command, Given.ProgramArguments);
-    Expected<ProgramRun> Run = runRecorded(Command, Wanted, std::nullopt);
+    Expected<ProgramRun> Run =
+        runRecorded(Command, Program.Wanted, std::nullopt);
     if (!Run)
       return Run.takeError();
     uint32_t Last = 0;
     if (Error Failure = Run->forEachLaunch([&](device::Job &Launch) -> Error {
           Last = Launch.About.Column;
-          const auto Code =
-              Kernels.find({Launch.About.File, Launch.About.Name});
-          if (Code == Kernels.end())
+          const Kernel *Code = Program.kernelOf(Launch);
+          if (!Code)
             return omit(Launch.About.Name, Last, Launch.Obstacle, Jobs);
-          complete(Launch, Code->second);
-          return Given.OnEmulator ? emulate(Launch, Code->second)
-                                  : Jobs.add(Launch);
+          complete(Launch, *Code);
+          return Given.OnEmulator ? emulate(Launch, *Code) : Jobs.add(Launch);
         }))
       return Failure;
     if (Run->Status >= 0)
@@ -55,12 +52,7 @@ public:
   std::vector<Result> Emulated;
 
 private:
-  struct Kernel {
-    const Function *Body;
-    device::Signature Takes;
-    std::string Obstacle;
-    std::vector<device::GpuCode> ForGpus = {};
-  };
+  using Kernel = RecordedProgram::Kernel;
 
   Error omit(const std::string &Name, uint32_t Number, const std::string &Why,
              JobFolder &Jobs) {
@@ -70,63 +62,27 @@ private:
     return Jobs.add({About, Question::Replay, Why});
   }
 
-  Error build(const std::string &Program) {
-    Arguments Objects = Given.Emulation.Inputs;
-    for (std::string &Each : Objects) {
-      if (!Given.Emulation.isSource(Each))
-        continue;
-      const std::string Source = std::exchange(Each, Tools.temporary("unit.o"));
-      if (Error Failure = Given.Emulation.isCuda(Source)
-                              ? compileCuda(Source, Each)
-                              : Tools.compile(Source, Each))
-        return Failure;
-    }
-    return linkWithRecorder(Tools, Objects, Program);
-  }
-
-  Error compileCuda(const std::string &Source, const std::string &Object) {
-    Expected<DeviceCode> Code = Tools.compileDeviceSide(Source);
-    if (!Code)
-      return Code.takeError();
-    for (const Function &Each : *Modules.emplace_back(CloneModule(*Code->IR))) {
-      if (Each.getCallingConv() != llvm::CallingConv::PTX_Kernel ||
-          Each.isDeclaration())
-        continue;
-      Kernel Entry{&Each, {Each.getName().str(), {}, {}}, ""};
-      if (Error Failure = device::signatureOf(Each).moveInto(Entry.Takes))
-        Entry.Obstacle = toString(std::move(Failure));
-      else if (Entry.Takes.UsesImages)
-        Entry.Obstacle = "it uses a texture or a surface";
-      Wanted.Kernels.push_back(wantedKernel(Each, Entry.Takes, Source));
-      Kernels.try_emplace({Wanted.Kernels.back().File, Each.getName().str()},
-                          Entry);
-    }
-    return Tools.finishObject(std::move(*Code), Object);
-  }
-
-  void complete(device::Job &Launch, Kernel &Code) const {
-    if (const DISubprogram *Info = Code.Body->getSubprogram()) {
-      Launch.About.File = displayPath(emulator::absolutePathOf(*Info));
-      Launch.About.Line = Info->getLine();
-    }
-    Launch.About.Name = Code.Takes.Name;
+  void complete(device::Job &Launch, const Kernel &Code) {
+    Code.name(Launch.About);
     Launch.About.Digest = Digest;
     Launch.Tolerance = Given.Tolerance;
-    if (Code.Obstacle.empty() && Code.ForGpus.empty())
+    const std::string Obstacle = Code.Takes.UsesImages
+                                     ? "it uses a texture or a surface"
+                                     : Code.Obstacle;
+    std::vector<device::GpuCode> &ForGpus = Compiled[&Code];
+    if (Obstacle.empty() && ForGpus.empty())
       for (const unsigned Each : Architectures)
-        Code.ForGpus.push_back(
-            compileApart(Each, [&](device::GpuCode &Compiled) {
-              return device::emitPtx(*device::isolate(*Code.Body), Each,
-                                     Libdevice)
-                  .moveInto(Compiled.Ptx);
-            }));
-    if (!Code.Obstacle.empty())
-      Launch.Obstacle = Code.Obstacle;
+        ForGpus.push_back(compileApart(Each, [&](device::GpuCode &Result) {
+          return device::emitPtx(*device::isolate(*Code.Body), Each, Libdevice)
+              .moveInto(Result.Ptx);
+        }));
+    if (!Obstacle.empty())
+      Launch.Obstacle = Obstacle;
     if (!Launch.Obstacle.empty()) {
       Launch.Launch = {};
       return;
     }
-    Launch.ForGpus = Code.ForGpus;
+    Launch.ForGpus = ForGpus;
     Launch.Launch.Origin =
         formatv("relative tolerance {0:e1}", Given.Tolerance);
     addViews(Code.Takes, Launch.Launch);
@@ -158,9 +114,8 @@ private:
   ArrayRef<unsigned> Architectures;
   const std::string Digest;
   const std::string Libdevice = findLibdevice(Given.Emulation.CudaPath);
-  std::vector<std::unique_ptr<llvm::Module>> Modules;
-  std::map<std::pair<std::string, std::string>, Kernel> Kernels;
-  device::Request Wanted{{}, /*ForReplay=*/true};
+  RecordedProgram Program{Given.Emulation, Tools};
+  std::map<const Kernel *, std::vector<device::GpuCode>> Compiled;
 };
 
 ExitStatus report(ArrayRef<Result> Results) {

@@ -43,22 +43,29 @@ std::string ProgramRun::errors() const {
   return expectedToOptional(readText(Folder.pathOf(ErrorsName))).value_or("");
 }
 
-Error ProgramRun::forEachLaunch(function_ref<Error(device::Job &)> Use) const {
-  for (size_t Number = 0;; ++Number) {
-    const std::string Path = Folder.pathOf(device::jobName(Number));
-    if (!sys::fs::exists(Path))
-      return Error::success();
-    device::Job Recorded;
+Expected<std::optional<device::Job>> ProgramRun::launch(size_t Number) const {
+  const std::string Path = Folder.pathOf(device::jobName(Number));
+  std::optional<device::Job> Recorded;
+  if (sys::fs::exists(Path))
     if (Error Failure = guarded([&] { Recorded = device::readJob(Path); }))
       return Failure;
-    if (Error Failure = Use(Recorded))
+  return Recorded;
+}
+
+Error ProgramRun::forEachLaunch(function_ref<Error(device::Job &)> Use) const {
+  for (size_t Number = 0;; ++Number) {
+    Expected<std::optional<device::Job>> Recorded = launch(Number);
+    if (!Recorded || !*Recorded)
+      return Recorded.takeError();
+    if (Error Failure = Use(**Recorded))
       return Failure;
   }
 }
 
 Expected<ProgramRun> runRecorded(const Arguments &Command,
                                  const device::Request &Wanted,
-                                 std::optional<unsigned> Seconds) {
+                                 std::optional<unsigned> Seconds,
+                                 std::string Home) {
   Expected<JobFolder> Folder = JobFolder::create();
   if (!Folder)
     return Folder.takeError();
@@ -70,12 +77,13 @@ Expected<ProgramRun> runRecorded(const Arguments &Command,
 
   Arguments Whole = {"/usr/bin/env"};
   SmallVector<std::optional<StringRef>, 3> Streams;
-  if (Seconds) {
-    Expected<std::string> Home = makeProgramFolder(
-        Folder->pathOf("home"), ArrayRef(Command).drop_front());
-    if (!Home)
-      return Home.takeError();
-    Whole.push_back("--chdir=" + *Home);
+  if (Seconds)
+    if (Error Failure = makeProgramFolder(Folder->pathOf("home"),
+                                          ArrayRef(Command).drop_front())
+                            .moveInto(Home))
+      return Failure;
+  if (!Home.empty()) {
+    Whole.push_back("--chdir=" + Home);
     Streams = {StringRef(), Output, Errors};
   }
   Whole.push_back(device::RecordingVariable + ("=" + Folder->pathOf("")));

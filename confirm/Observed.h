@@ -28,6 +28,8 @@ struct ProgramRun {
   /// What it wrote to standard output, and to standard error.
   std::string output() const;
   std::string errors() const;
+  /// Counted from 0; none beyond the last.
+  llvm::Expected<std::optional<device::Job>> launch(size_t Number) const;
   /// Passes each recorded launch to \p Use, in order.
   llvm::Error
   forEachLaunch(llvm::function_ref<llvm::Error(device::Job &)> Use) const;
@@ -35,9 +37,11 @@ struct ProgramRun {
 
 /// With \p Seconds it is not the user who asked for the run: it gets a time
 /// limit, no input and a working folder of its own, and its output is kept.
+/// With \p Home it runs there, and likewise has no input and keeps its output.
 llvm::Expected<ProgramRun> runRecorded(const Arguments &Command,
                                        const device::Request &Wanted,
-                                       std::optional<unsigned> Seconds);
+                                       std::optional<unsigned> Seconds,
+                                       std::string Home = "");
 
 /// Makes the emulator's runner for \p Folder out of an isolated kernel.
 llvm::Error linkEmulatedRunner(Builder &Tools, const llvm::Module &Isolated,

@@ -87,4 +87,37 @@ const RemovedFeature *findRemoved(RemovedFeature::KindTy Kind, StringRef Name) {
   return Found == std::end(Features) ? nullptr : Found;
 }
 
+static constexpr RemovedHeader LostHeaders[] = {
+    {"sm_11_atomic_functions.h", 11, "cuda_runtime.h", false},
+    {"sm_12_atomic_functions.h", 11, "cuda_runtime.h", false},
+    {"sm_13_double_functions.h", 11, "cuda_runtime.h", false},
+    {"cuda_texture_types.h", 12, "cuda_runtime.h", false},
+    {"cuda_surface_types.h", 12, "cuda_runtime.h", false},
+    {"texture_fetch_functions.h", 12, "cuda_runtime.h", false},
+    {"surface_functions.h", 12, "cuda_runtime.h", false},
+
+    {"cutil.h", 11, "sdk_helpers.h"},
+    {"cutil_inline.h", 11, "sdk_helpers.h"},
+    {"cutil_inline_runtime.h", 11, "sdk_helpers.h"},
+    {"cutil_math.h", 11, "sdk_math.h"},
+    {"cutil_gl_inline.h", 11, ""},
+    {"helper_cuda.h", 12, "sdk_helpers.h"},
+    {"helper_functions.h", 12, "sdk_helpers.h"},
+    {"helper_string.h", 12, "sdk_helpers.h"},
+    {"helper_timer.h", 12, "sdk_helpers.h"},
+    {"helper_math.h", 12, "sdk_math.h"},
+};
+
+const RemovedHeader *findRemovedHeader(StringRef Name) {
+  const RemovedHeader *Found =
+      std::ranges::find(LostHeaders, Name, &RemovedHeader::Name);
+  return Found == std::end(LostHeaders) ? nullptr : Found;
+}
+
+bool namesCudaVersion(StringRef Macro) {
+  return Macro.contains("_VER") &&
+         (Macro.contains("CU") || Macro.contains("CCCL") ||
+          Macro.contains("THRUST"));
+}
+
 } // namespace warptidy

@@ -51,6 +51,21 @@ struct RemovedFeature {
 const RemovedFeature *findRemoved(RemovedFeature::KindTy Kind,
                                   llvm::StringRef Name);
 
+struct RemovedHeader {
+  llvm::StringRef Name;
+  unsigned Since;
+  /// The toolkit's header to include in its place or, for one of the SDK's, the
+  /// one that `fix` writes. Empty if there is none.
+  llvm::StringRef Successor;
+  bool IsOfSdk = true;
+};
+
+const RemovedHeader *findRemovedHeader(llvm::StringRef Name);
+
+/// Whether an `#if` with \p Macro asks for the version of CUDA or of one of its
+/// libraries.
+bool namesCudaVersion(llvm::StringRef Macro);
+
 /// The parser reads this empty macro for a `__device__` beside `__global__`,
 /// where Clang would drop one of the two.
 constexpr llvm::StringLiteral IgnoredDeviceQualifier = "__Device__";

@@ -29,6 +29,8 @@ add_library(warptidyRuntime STATIC ${runtime_sources}
   DefaultDevice.cpp DefaultProfile.inc PackedProfiles.cpp ProfileLimits.cpp)
 warptidy_export_headers(warptidyRuntime)
 warptidy_unity_build(warptidyRuntime ${runtime_sources})
+# Its macros would rename the functions of its neighbours.
+set_property(SOURCE api/SdkFiles.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE runtime/CallStack.cpp PROPERTY COMPILE_DEFINITIONS
   WARPTIDY_SYMBOLIZER="${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer" WARPTIDY_RUNTIME_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/")
 target_include_directories(warptidyRuntime SYSTEM PRIVATE

@@ -18,6 +18,7 @@ public:
 
   /// The toolkit's major version; with none, the newest.
   unsigned version() const { return Version; }
+  bool areBundled() const { return Toolkit.empty(); }
   /// The toolkit's, or that of the bundled headers.
   std::vector<std::string> includeFolders() const;
   LibraryFolders libraryFolders() const;

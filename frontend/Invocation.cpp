@@ -55,10 +55,22 @@ createCompiler(const Arguments &Args, StringRef File,
 }
 
 void substituteTexts(CompilerInstance &Compiler, const FileTexts &Texts) {
-  for (const auto &[File, Text] : Texts)
-    Compiler.getPreprocessorOpts().addRemappedFile(
-        File,
-        MemoryBuffer::getMemBufferCopy(respellForClang(Text), File).release());
+  // A remapping would not find a new file through a path with "..".
+  const auto NewFiles = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  bool HasNewFiles = false;
+  for (const auto &[File, Text] : Texts) {
+    auto Buffer = MemoryBuffer::getMemBufferCopy(respellForClang(Text), File);
+    if (sys::fs::exists(File))
+      Compiler.getPreprocessorOpts().addRemappedFile(File, Buffer.release());
+    else
+      HasNewFiles |= NewFiles->addFile(File, 0, std::move(Buffer));
+  }
+  if (!HasNewFiles)
+    return;
+  std::ignore = NewFiles->setCurrentWorkingDirectory(canonicalPath("."));
+  const auto Both = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(NewFiles);
+  Both->pushOverlay(Compiler.getVirtualFileSystemPtr());
+  Compiler.setVirtualFileSystem(Both);
 }
 
 std::string messageOf(const Diagnostic &Info) {

@@ -202,12 +202,14 @@ Project::unitsForTheRest(function_ref<bool(const std::string &)> IsSeen) {
 bool Project::isWanted(const std::string &File, const std::string &Main) {
   if (isExcluded(File))
     return false;
-  if (Targets.contains(Main))
-    return true;
+  return Targets.contains(Main) || reachedFiles().contains(File);
+}
+
+const std::set<std::string> &Project::reachedFiles() {
   if (Reached.empty())
     for (const std::string &Target : Targets)
       Reached.merge(Tree.closureOf(Target));
-  return Reached.contains(File);
+  return Reached;
 }
 
 std::vector<BuildCommand>

@@ -37,6 +37,8 @@ public:
   const std::map<std::string, std::string> &barrenFolders() const {
     return Barren;
   }
+  /// The files that were asked for, and all that they include.
+  const std::set<std::string> &reachedFiles();
   SourceTree &tree() { return Tree; }
 
 private:

@@ -65,6 +65,8 @@ SourceTree::Listing &SourceTree::list(const std::string &Folder) {
     } else if (Type == fs::file_type::regular_file ||
                fs::is_regular_file(Path)) {
       FilesByName[Name].insert(Path);
+      if (Type != fs::file_type::regular_file)
+        LinkTargets.insert(canonicalPath(Path));
       if (kindOf(Path) != FileKind::Other || Name.ends_with(".hip"))
         Contents.Files.push_back(
             Type == fs::file_type::regular_file ? Path : canonicalPath(Path));
@@ -89,6 +91,26 @@ std::vector<std::string> SourceTree::sourcesIn(const std::string &Folder) {
     append_range(Files, sourcesIn(Inner));
   sort(Files);
   return Files;
+}
+
+bool SourceTree::holdsFile(const std::string &File,
+                           function_ref<bool(StringRef)> Test) {
+  listDeeply(foldersAround(File).back());
+  return any_of(FilesByName, [&](const auto &Entry) {
+    return !Entry.second.empty() && Test(Entry.first());
+  });
+}
+
+bool SourceTree::isLinkedTo(const std::string &File) {
+  listDeeply(foldersAround(File).back());
+  return LinkTargets.contains(File);
+}
+
+bool SourceTree::isInLibrary(StringRef Spelling) const {
+  return any_of(concat<const std::string>(Libraries.Cuda, Libraries.System),
+                [&](StringRef Folder) {
+                  return fs::is_regular_file(joinPath(Folder, Spelling));
+                });
 }
 
 const SourceScan &SourceTree::scan(const std::string &File) {

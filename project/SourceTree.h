@@ -43,6 +43,17 @@ public:
     return sourcesIn(foldersAround(File).back());
   }
 
+  /// The folders that hold \p File, innermost first, up to its project's root.
+  std::vector<std::string> foldersAround(llvm::StringRef File) const;
+  /// Whether that project has a file whose name passes \p Test.
+  bool holdsFile(const std::string &File,
+                 llvm::function_ref<bool(llvm::StringRef)> Test);
+  /// Whether a symbolic link in that project leads to \p File. A compiler then
+  /// looks for its includes beside the link.
+  bool isLinkedTo(const std::string &File);
+  /// Whether the toolkit or the system has the header \p Spelling.
+  bool isInLibrary(llvm::StringRef Spelling) const;
+
   const SourceScan &scan(const std::string &File);
   const std::vector<ResolvedInclude> &includesOf(const std::string &File);
   /// \p File and every file of the project that it includes, however deeply.
@@ -62,8 +73,6 @@ private:
 
   Listing &list(const std::string &Folder);
   void listDeeply(const std::string &Folder);
-  /// The folders that hold \p File, innermost first, up to its project's root.
-  std::vector<std::string> foldersAround(llvm::StringRef File) const;
   std::optional<ResolvedInclude> resolve(const IncludeLine &Line,
                                          const std::string &From);
   std::optional<ResolvedInclude> findNearest(const IncludeLine &Line,
@@ -71,7 +80,7 @@ private:
 
   LibraryFolders Libraries;
   std::vector<std::string> Given;
-  std::set<std::string> Roots;
+  std::set<std::string> Roots, LinkTargets;
   std::map<std::string, Listing> Listings;
   llvm::StringMap<std::set<std::string>> FilesByName;
   std::map<std::string, SourceScan> Scans;

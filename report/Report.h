@@ -93,6 +93,7 @@ struct ReportedFinding {
   std::vector<std::pair<Place, Place>> Sites = {};
   /// All that the finding stands for. Those in one macro may be equal.
   std::multiset<ReportedRace> Races = {};
+  bool IsRoutine = false;
   /// Only `confirm` sets it, after the workers have ended.
   std::optional<Confirmation> Tried = {};
 
@@ -100,7 +101,7 @@ struct ReportedFinding {
   static auto fields(auto &Self) {
     return std::tie(Self.Check, Self.Level, Self.At, Self.Function,
                     Self.Message, Self.Notes, Self.Fix, Self.Claims, Self.Sites,
-                    Self.Races);
+                    Self.Races, Self.IsRoutine);
   }
 };
 

@@ -4,6 +4,7 @@
 #include "rewriters/Hoisting.h"
 #include "rewriters/Lifetimes.h"
 #include "rewriters/Purity.h"
+#include "rewriters/VariableNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -224,7 +225,8 @@ Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
         "the read cannot be split from its write under a guard");
   const CharSourceRange Whole = Editor.rangeOf(S),
                         Right = Editor.rangeOf(Value);
-  const std::string Name = Editor.freshName("fetched", Function);
+  const std::string Name =
+      Editor.freshName(nameOfValue(S, Value, Editor), Function);
   const std::string Text = Editor.dedentedTextOf(Right);
   Pieces All;
   // Beside a 0, only a number keeps its value and its meaning.
@@ -233,7 +235,8 @@ Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
     All = {
         line(formatv("const auto {0} = {1} ? ({2}) : 0;", Name, Guard, Text))};
   } else {
-    const std::string Fetch = Editor.freshName("fetch", Function);
+    const std::string Fetch =
+        Editor.freshName("fetch", Function, "fetch_" + Name);
     All = {line(formatv("const auto {0} = [&] {{ return {1}; };", Fetch, Text)),
            line(formatv("const auto {0} = {1} ? {2}() : decltype({2}())();",
                         Name, Guard, Fetch))};
@@ -261,7 +264,9 @@ Expected<Pieces> BranchSplit::splitBranch(const IfStmt &If,
     return Obstacle;
   if (If.getElse() && jumpsOut(&If))
     return createStringError("threads can jump past the barrier");
-  const std::string Name = Editor.freshName("takesPart", Function);
+  const std::string Name =
+      Editor.freshName("takesPart", Function,
+                       nameOfTest(*If.getCond(), /*IsNegated=*/false, Editor));
   const auto Split = [&](const Stmt *Arm,
                          const std::string &Own) -> Expected<Pieces> {
     if (!Arm)
@@ -306,7 +311,9 @@ Expected<Pieces> BranchSplit::splitExit(const Stmt &S, Context &Within) {
   const IfStmt &If = *Exit->If;
   if (Error Obstacle = checkHead(If, If.getCond(), Editor, Work.Code.Waiting))
     return Obstacle;
-  const std::string Name = Editor.freshName("takesPart", Function);
+  const std::string Name =
+      Editor.freshName("takesPart", Function,
+                       nameOfTest(*If.getCond(), /*IsNegated=*/true, Editor));
   const std::string Leaving = both(Within.Guard, "!" + Name);
   Pieces All{line(
       formatv("const bool {0} = {1};", Name,

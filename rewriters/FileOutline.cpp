@@ -55,16 +55,33 @@ Words Directive::body() const {
   return Words(Operands).drop_front(std::min(Head, Operands.size()));
 }
 
-FileOutline::FileOutline(FileID File, const ASTContext &AST)
-    : Text(AST.getSourceManager().getBufferData(File)) {
-  const SourceManager &Sources = AST.getSourceManager();
-  Lexer Raw(Sources.getLocForStartOfFile(File), AST.getLangOpts(), Text.begin(),
-            Text.begin(), Text.end());
+StringRef Directive::includedName() const {
+  if (Name != "include" || Operands.empty() ||
+      !StringRef("<\"").contains(Operands.front().front()))
+    return "";
+  return StringRef(Operands.front().begin(),
+                   Operands.back().end() - Operands.front().begin())
+      .drop_front()
+      .take_until([](char Each) { return Each == '>' || Each == '"'; });
+}
+
+static LangOptions plainCxx() {
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.RawStringLiterals = true;
+  return Language;
+}
+
+FileOutline::FileOutline(StringRef Text) : FileOutline(Text, plainCxx()) {}
+
+FileOutline::FileOutline(StringRef Text, const LangOptions &Language)
+    : Text(Text) {
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
   Token Next;
   const auto Lex = [&] {
     Raw.LexFromRawLexer(Next);
-    StringRef Word = Text.substr(Sources.getFileOffset(Next.getLocation()),
-                                 Next.getLength());
+    StringRef Word(Raw.getBufferLocation() - Next.getLength(),
+                   Next.getLength());
     // A token that opens a continued line includes the continuation.
     while (Word.consume_front("\\\n") || Word.consume_front("\\\r\n"))
       ;
@@ -160,8 +177,9 @@ Outlines::Outlines(const ASTContext &AST) : AST(AST) {
 }
 
 const FileOutline &Outlines::of(FileID File) {
-  const auto [Entry, IsNew] = ByText.try_emplace(
-      AST.getSourceManager().getBufferData(File).data(), File, AST);
+  const StringRef Text = AST.getSourceManager().getBufferData(File);
+  const auto [Entry, IsNew] =
+      ByText.try_emplace(Text.data(), Text, AST.getLangOpts());
   if (IsNew)
     for (const Directive &Line : Entry->second.directives())
       if (Line.Name == "define" && !Line.Operands.empty())

@@ -28,6 +28,8 @@ struct Directive {
   bool defines(llvm::StringRef Macro) const {
     return Name == "define" && !Operands.empty() && Operands[0] == Macro;
   }
+  /// What an `#include` has between its quotes or brackets; otherwise empty.
+  llvm::StringRef includedName() const;
   /// These three are for a `#define`.
   bool isFunctionLike() const;
   llvm::SmallVector<llvm::StringRef> parameters() const;
@@ -36,7 +38,11 @@ struct Directive {
 
 class FileOutline {
 public:
-  FileOutline(clang::FileID File, const clang::ASTContext &AST);
+  /// \p Text ends in a null byte, and outlives this.
+  explicit FileOutline(llvm::StringRef Text);
+  FileOutline(llvm::StringRef Text, const clang::LangOptions &Language);
+  FileOutline(const FileOutline &) = delete;
+  FileOutline &operator=(const FileOutline &) = delete;
 
   llvm::ArrayRef<Directive> directives() const { return Directives; }
   /// The tokens outside directives.

@@ -1,6 +1,7 @@
 #include "rewriters/MacroChoice.h"
 #include "analysis/CallerMap.h"
 #include "analysis/Syntax.h"
+#include "rewriters/Definitions.h"
 #include "rewriters/Support.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/Path.h"
@@ -10,36 +11,9 @@ using namespace clang;
 
 namespace warptidy {
 
-// Users' source holds these, so their names and meaning never change.
-static constexpr llvm::StringLiteral StopName = "CUDA_STATUS_CHECK";
-static constexpr llvm::StringLiteral StopMacro = R"(#ifndef CUDA_STATUS_CHECK
-#include <stdio.h>
-#include <stdlib.h>
-/* Success is 0 in the runtime, the driver and the CUDA libraries. */
-#define CUDA_STATUS_CHECK(...) \
-  do { \
-    const int cuda_status_check_ = (int)(__VA_ARGS__); \
-    if (cuda_status_check_ != 0) { \
-      fprintf(stderr, "%s:%d: %s failed with status %d\n", __FILE__, __LINE__, \
-              #__VA_ARGS__, cuda_status_check_); \
-      exit(EXIT_FAILURE); \
-    } \
-  } while (0)
-#endif
-)";
-static constexpr llvm::StringLiteral WarnName = "CUDA_STATUS_WARN";
-static constexpr llvm::StringLiteral WarnMacro = R"(#ifndef CUDA_STATUS_WARN
-#include <stdio.h>
-/* Reports a failure and goes on. Status 4 says that CUDA has shut down. */
-#define CUDA_STATUS_WARN(...) \
-  do { \
-    const int cuda_status_warn_ = (int)(__VA_ARGS__); \
-    if (cuda_status_warn_ != 0 && cuda_status_warn_ != 4) \
-      fprintf(stderr, "%s:%d: %s failed with status %d\n", __FILE__, __LINE__, \
-              #__VA_ARGS__, cuda_status_warn_); \
-  } while (0)
-#endif
-)";
+/// The SDK's macros that check a status of the runtime in every build. Their
+/// definitions may lie in a system header, or in a stand-in.
+static constexpr StringRef SdkChecks[] = {"checkCudaErrors", "cutilSafeCall"};
 
 const MacroInfo *MacroChoice::definitionAt(StringRef Name,
                                            SourceLocation Use) const {
@@ -105,13 +79,20 @@ bool MacroChoice::isDefinedInEveryBuild(StringRef Name, SourceLocation Use) {
 /// Whether \p Name means something at file scope by the time of \p Use.
 bool MacroChoice::isVisible(StringRef Name, SourceLocation Use) const {
   const SourceManager &Sources = AST.getSourceManager();
+  const auto Precedes = [&](const Decl *Found) {
+    const SourceLocation First = Found->getCanonicalDecl()->getLocation();
+    return First.isInvalid() || Sources.isBeforeInTranslationUnit(First, Use);
+  };
   return Name.starts_with("__builtin") || definitionAt(Name, Use) ||
-         llvm::any_of(lookUpGlobal(Name, AST), [&](const Decl *Found) {
-           const SourceLocation First =
-               Found->getCanonicalDecl()->getLocation();
-           return First.isInvalid() ||
-                  Sources.isBeforeInTranslationUnit(First, Use);
-         });
+         llvm::any_of(lookUpGlobal(Name, AST), Precedes) ||
+         llvm::any_of(AST.getTranslationUnitDecl()->using_directives(),
+                      [&](const UsingDirectiveDecl *Using) {
+                        return Precedes(Using) &&
+                               llvm::any_of(
+                                   Using->getNominatedNamespace()->lookup(
+                                       &AST.Idents.get(Name)),
+                                   Precedes);
+                      });
 }
 
 /// Whether \p Name means something of its own within \p Function.
@@ -176,6 +157,8 @@ ArrayRef<StringRef> MacroChoice::candidatesIn(FileID File) {
     for (const Directive &Line : Files.of(Each).directives())
       if (Line.Name == "define" && Line.parameters().size() == 1)
         Uses.try_emplace(Line.Operands[0], 0);
+  for (const StringRef Name : SdkChecks)
+    Uses.try_emplace(Name, 0);
   // An editor has precompiled the headers, so their macros show only by use.
   const Words Code = Files.of(File).code();
   for (const auto [Word, Next] :
@@ -208,13 +191,24 @@ StringRef MacroChoice::ownMacro(const CheckSite &Site) {
     if (fits(read(Configured, *Site.Status), Site))
       return Configured;
   }
+  const Words Code = Files.around(Site.Loc).code();
   for (const StringRef Name : candidatesIn(Sources.getFileID(Site.Loc))) {
+    if (Site.IsOfRuntime && llvm::is_contained(SdkChecks, Name) &&
+        isDefinedInEveryBuild(Name, Site.Loc) &&
+        Sources.isInSystemHeader(
+            definitionAt(Name, Site.Loc)->getDefinitionLoc()))
+      return Name;
     if (!IsUsers(Name))
       continue;
+    // What only another build of the macro needs, that build has for the file's
+    // other uses too, unless the file declares it.
+    const auto IsThere = [&](StringRef Each) {
+      return isVisible(Each, Site.Loc) || (llvm::is_contained(Code, Name) &&
+                                           !llvm::is_contained(Code, Each));
+    };
     const CheckingMacro &Macro = read(Name, *Site.Status);
     if (Macro.Checks && fits(Macro, Site) &&
-        llvm::all_of(Macro.Borrowed.keys(),
-                     [&](StringRef Each) { return isVisible(Each, Site.Loc); }))
+        llvm::all_of(Macro.Borrowed.keys(), IsThere))
       return Name;
   }
   return "";
@@ -224,9 +218,10 @@ Repair MacroChoice::check(
     const CheckSite &Site,
     llvm::function_ref<std::vector<FixItHint>(StringRef)> Write) {
   const StringRef Own = ownMacro(Site);
-  const StringRef Name = !Own.empty()    ? Own
-                         : Site.MustGoOn ? WarnName
-                                         : StopName;
+  const std::string Added =
+      std::string(Site.IsOfRuntime ? "CUDA_STATUS" : "CUDA_LIBRARY") +
+      (Site.MustGoOn ? "_WARN" : "_CHECK");
+  const StringRef Name = Own.empty() ? StringRef(Added) : Own;
   Repair Result{Write(Name), {}, "check it with " + Name.str()};
   Result.assume(Site.MustGoOn ? "a failure here is worth a message"
                               : "the program should stop at a failure here");
@@ -248,8 +243,7 @@ Repair MacroChoice::check(
       return Repair::none(
           ("'" + Needed + "', which " + Name + " needs, is hidden here").str());
   if (!isDefinedInEveryBuild(Name, Site.Loc))
-    addSupport(Result, Site.Loc, Site.MustGoOn ? WarnMacro : StopMacro, AST,
-               Files);
+    addSupport(Result, Site.Loc, definitionOf(Name).text(), AST, Files);
   return Result;
 }
 

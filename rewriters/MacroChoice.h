@@ -19,6 +19,8 @@ struct CheckSite {
   /// The variables and functions that the argument names.
   llvm::StringSet<> Names = {};
   bool MustGoOn = false, MayThrow = false, NeedsOneStatement = false;
+  /// Every status that gets there is a `cudaError_t`, and so has a name.
+  bool IsOfRuntime = false;
 };
 
 class MacroChoice {

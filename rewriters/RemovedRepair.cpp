@@ -29,50 +29,7 @@ CharSourceRange spellingOf(SourceRange Tokens, const ASTContext &AST) {
              : Range;
 }
 
-/// addSupport() keeps only its own.
-static void addMoreSupport(Repair &Fix, SourceLocation Use, StringRef Lines,
-                           const ASTContext &AST, Outlines &Files) {
-  const std::vector<FixItHint> Earlier = std::exchange(Fix.Support, {});
-  addSupport(Fix, Use, Lines, AST, Files);
-  if (Fix.exists())
-    Fix.Support.insert(Fix.Support.begin(), Earlier.begin(), Earlier.end());
-}
-
-void provideOnce(Repair &Fix, SourceLocation Use, StringRef Guard,
-                 StringRef Lines, const ASTContext &AST, Outlines &Files) {
-  if (Fix.exists() &&
-      !isProvidedBefore(
-          Use, Guard,
-          [&](const Directive &Line) { return Line.defines(Guard); }, AST,
-          Files))
-    addMoreSupport(
-        Fix, Use,
-        ("#ifndef " + Guard + "\n#define " + Guard + "\n" + Lines + "#endif\n")
-            .str(),
-        AST, Files);
-}
-
 namespace {
-
-constexpr llvm::StringLiteral AttributeHelper = R"(#include <cuda_runtime_api.h>
-static inline int deviceAttribute(enum cudaDeviceAttr attribute, int device) {
-  int value;
-  return cudaDeviceGetAttribute(&value, attribute, device) == cudaSuccess ? value : 0;
-}
-)";
-
-constexpr llvm::StringLiteral NumberHelper = R"(#include <cuda_runtime_api.h>
-#include <string.h>
-/* The number of the device that has these properties, or -1. */
-static inline int deviceNumber(const struct cudaDeviceProp *properties) {
-  struct cudaDeviceProp each;
-  int device;
-  for (device = 0; cudaGetDeviceProperties(&each, device) == cudaSuccess; ++device)
-    if (memcmp(&each.uuid, &properties->uuid, sizeof each.uuid) == 0)
-      return device;
-  return -1;
-}
-)";
 
 class Rewriter {
 public:
@@ -130,10 +87,9 @@ public:
     if (!Sources.getFilename(At).ends_with(".cu") &&
         !Files.conditionsAt(At).empty())
       Fix.assume("every build of this file has CUDA's headers");
-    provideOnce(Fix, At, "DEVICE_ATTRIBUTE_DEFINED", AttributeHelper, AST,
-                Files);
+    provide(Fix, At, "deviceAttribute", AST, Files);
     if (!IsKnown)
-      provideOnce(Fix, At, "DEVICE_NUMBER_DEFINED", NumberHelper, AST, Files);
+      provide(Fix, At, "deviceNumber", AST, Files);
     return Fix;
   }
 

@@ -18,12 +18,6 @@ Repair repairRemoved(const RemovedUse &Use, clang::ASTContext &AST,
 clang::CharSourceRange spellingOf(clang::SourceRange Tokens,
                                   const clang::ASTContext &AST);
 
-/// Adds \p Lines to the support of \p Fix, under the include guard \p Guard,
-/// unless the file of \p Use has them already.
-void provideOnce(Repair &Fix, clang::SourceLocation Use, llvm::StringRef Guard,
-                 llvm::StringRef Lines, const clang::ASTContext &AST,
-                 Outlines &Files);
-
 } // namespace warptidy
 
 #endif

@@ -2,6 +2,7 @@
 #include "analysis/Syntax.h"
 #include "analysis/shifts/Footprint.h"
 #include "analysis/shifts/Rotations.h"
+#include "rewriters/Definitions.h"
 #include "rewriters/Support.h"
 #include "support/FileKind.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,35 +13,8 @@ using llvm::formatv;
 
 namespace warptidy {
 
-static constexpr llvm::StringLiteral HelperGuard = "GPU_SHIFT_DEFINED";
-// Users' source holds these, so their names and meaning never change.
-// docs/checks/cuda-shift-range.md shows them for a header of the user's own.
-static constexpr llvm::StringLiteral Helpers = R"(#ifndef GPU_SHIFT_DEFINED
-#define GPU_SHIFT_DEFINED
-// Shifts as a GPU does, on the host too: a count that is negative or at least
-// the width shifts every bit out.
-#ifdef __CUDACC__
-#define GPU_SHIFT_FUNCTION __host__ __device__ constexpr
-#else
-#define GPU_SHIFT_FUNCTION constexpr
-#endif
-template <typename T>
-GPU_SHIFT_FUNCTION auto gpu_shl(T value, unsigned count) -> decltype(+value) {
-  return count < 8 * sizeof(+value) ? value << count : 0;
-}
-template <typename T>
-GPU_SHIFT_FUNCTION auto gpu_shr(T value, unsigned count) -> decltype(+value) {
-  return count < 8 * sizeof(+value) ? value >> count
-                                    : value >> (8 * sizeof(+value) - 1) >> 1;
-}
-template <typename T> GPU_SHIFT_FUNCTION T &gpu_shl_assign(T &value, unsigned count) {
-  return value = static_cast<T>(gpu_shl(value, count));
-}
-template <typename T> GPU_SHIFT_FUNCTION T &gpu_shr_assign(T &value, unsigned count) {
-  return value = static_cast<T>(gpu_shr(value, count));
-}
-#endif
-)";
+static constexpr StringRef ShiftHelpers[] = {
+    "gpu_shl", "gpu_shr", "gpu_shl_assign", "gpu_shr_assign"};
 
 /// Whether \p Place, or what holds it, is a member that \p Test accepts.
 static bool liesInField(const Expr &Place,
@@ -105,16 +79,14 @@ bool ShiftClamp::mayBeReadAsC() const {
   });
 }
 
-bool ShiftClamp::hasHelpers() const {
-  const std::string Quoted = ("\"" + HelperHeader + "\"").str();
-  return isProvidedBefore(
-      Shift.Loc, HelperGuard,
-      [&](const Directive &Line) {
-        return Line.defines(HelperGuard) ||
-               (Line.Name == "include" &&
-                llvm::is_contained(Line.Operands, Quoted));
-      },
-      AST, Files);
+bool ShiftClamp::includesHelperHeader() const {
+  return !HelperHeader.empty() &&
+         isProvidedBefore(
+             Shift.Loc, "",
+             [&](const Directive &Line) {
+               return Line.includedName() == HelperHeader;
+             },
+             AST, Files);
 }
 
 std::string ShiftClamp::obstacleToHelpers() const {
@@ -122,17 +94,18 @@ std::string ShiftClamp::obstacleToHelpers() const {
     return "the helper functions need C++11";
   if (mayBeReadAsC())
     return "a C file may include '" + FileName.str() + "'";
-  if (hasHelpers())
+  if (includesHelperHeader())
     return "";
   for (const StringRef Name : {"T", "value", "count", "gpu_shl", "gpu_shr",
                                "gpu_shl_assign", "gpu_shr_assign"})
     if (AST.Idents.get(Name).hadMacroDefinition() ||
         !Files.definitionsOf(Name).empty())
       return "the macro '" + Name.str() + "' would break the helper functions";
-  if (!AST.Idents.get(HelperGuard).hadMacroDefinition())
-    for (const StringRef Name : {"gpu_shl", "gpu_shr"})
-      if (!AST.getTranslationUnitDecl()->lookup(&AST.Idents.get(Name)).empty())
-        return "the name '" + Name.str() + "' is taken";
+  for (const StringRef Name : ShiftHelpers)
+    if (HelperHeader.empty() &&
+        !AST.Idents.get(definitionOf(Name).Guard).hadMacroDefinition() &&
+        !AST.getTranslationUnitDecl()->lookup(&AST.Idents.get(Name)).empty())
+      return "the name '" + Name.str() + "' is taken";
   return "";
 }
 
@@ -168,14 +141,14 @@ Repair ShiftClamp::callHelper(const std::optional<std::string> &Wide) const {
            : "call " + Name + "(), which gives the GPU's result everywhere");
   if (Shift.Macro && Shift.HasUnseenCopies)
     Result.assume("the macro's other uses pass integers without side effects");
-  if (hasHelpers())
+  if (includesHelperHeader() || hasDefinition(Shift.Loc, Name, AST, Files))
     return Result;
   if (kindOf(FileName) != FileKind::Cuda && !FileName.ends_with(".cuh") &&
       HelperHeader.empty())
     Result.assume("every file that includes '" + FileName +
                   "' is C++11 or later");
   addSupport(Result, Shift.Loc,
-             HelperHeader.empty() ? Helpers.str()
+             HelperHeader.empty() ? definitionOf(Name).text()
                                   : "#include \"" + HelperHeader.str() + "\"\n",
              AST, Files);
   return Result;

@@ -21,7 +21,7 @@ public:
 
 private:
   bool mayBeReadAsC() const;
-  bool hasHelpers() const;
+  bool includesHelperHeader() const;
   std::string obstacleToHelpers() const;
   Repair callHelper(const std::optional<std::string> &Wide) const;
   Repair testCount(const std::optional<std::string> &Wide) const;

@@ -3,6 +3,7 @@
 #include "analysis/convergence/SourceWords.h"
 #include "rewriters/Jumps.h"
 #include "rewriters/Pieces.h"
+#include "rewriters/VariableNames.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -219,7 +220,9 @@ std::string SourceEditor::hoistCondition(const IfStmt &If,
                                          const FunctionDecl &Function) {
   Surroundings &Around = surroundingsOf(If, Function);
   if (!std::exchange(Around.Hoisted, &If))
-    Around.Condition = freshName("taken", Function);
+    Around.Condition =
+        freshName("taken", Function,
+                  nameOfTest(*If.getCond(), /*IsNegated=*/false, *this));
   return Around.Condition;
 }
 
@@ -242,7 +245,8 @@ static bool isInSomeDirective(StringRef Name, const ASTContext &AST) {
 }
 
 std::string SourceEditor::freshName(StringRef Stem,
-                                    const FunctionDecl &Function) {
+                                    const FunctionDecl &Function,
+                                    StringRef Other) {
   const std::vector<Token> Tokens =
       tokensOf(Function.getSourceRange(), Function.getASTContext());
   const std::string Scope = writtenAt(Function).printToString(Sources);
@@ -256,10 +260,16 @@ std::string SourceEditor::freshName(StringRef Stem,
             (Known->second->hadMacroDefinition() ||
              usesName(Function.getBody(), Name)));
   };
-  std::string Name = Stem.str();
-  for (unsigned Number = 2; IsTaken(Name) || !Names.insert(Scope + Name).second;
-       ++Number)
-    Name = Stem.str() + std::to_string(Number);
+  const auto Claim = [&](const std::string &Name) {
+    return !IsTaken(Name) && Names.insert(Scope + Name).second;
+  };
+  if (Claim(Stem.str()))
+    return Stem.str();
+  if (!Other.empty())
+    return freshName(Other, Function);
+  std::string Name;
+  for (unsigned Number = 2; Name.empty() || !Claim(Name); ++Number)
+    Name = (Stem + (isDigit(Stem.back()) ? "_" : "") + Twine(Number)).str();
   return Name;
 }
 

@@ -59,9 +59,11 @@ public:
   /// Text that is inserted at one place stands in the order of the calls.
   void insertAt(clang::SourceLocation Loc, std::string Text);
   void replace(clang::CharSourceRange Range, std::string Text);
-  /// \p Stem, numbered if \p Function or an earlier call has it already.
+  /// \p Stem. If \p Function or an earlier call has that already, it is
+  /// \p Other, or else numbered.
   std::string freshName(llvm::StringRef Stem,
-                        const clang::FunctionDecl &Function);
+                        const clang::FunctionDecl &Function,
+                        llvm::StringRef Other = "");
 
   std::vector<clang::FixItHint> edits() const;
   /// Nothing is replaced, and no name is declared.

@@ -54,11 +54,18 @@ static std::string obstacleAt(const Stmt &Whole, SourceEditor &Editor,
              : "it is not a statement of its own";
 }
 
+static bool hasRuntimeStatus(const Expr &Value) {
+  const EnumDecl *Status = Value.getType()->getAsEnumDecl();
+  return Status && Status->getName() == "cudaError";
+}
+
 CheckSite StatusRepair::siteOf(const CallExpr &Call, SourceLocation Loc,
                                const FunctionDecl &Function) {
   CheckSite Site{Loc, Function};
   Site.MustGoOn = Failures.mustGoOn(Call, Function);
   Site.MayThrow = Failures.mayThrowFrom(Function);
+  Site.IsOfRuntime = hasRuntimeStatus(Call) &&
+                     ResultTypes.lookup(Call.getRParenLoc()).size() <= 1;
   return Site;
 }
 
@@ -125,6 +132,7 @@ Repair StatusRepair::checkInDefinition(const CallExpr &Call,
   CheckSite Site{Range.getBegin(), Function};
   // Another file may use the macro in a destructor.
   Site.MustGoOn = isInSharedFile(End, Sources);
+  Site.IsOfRuntime = true;
   SourceEditor Editor(AST);
   for (const auto &[Each, In] : Copies.lookup(End)) {
     if (!In || mayRunOnDevice(*In) || !isStatusType(Each->getType()) ||
@@ -134,6 +142,7 @@ Repair StatusRepair::checkInDefinition(const CallExpr &Call,
       return Repair::none("one use of the macro is no statement that drops a "
                           "failure on the host");
     addNames(Site, *Each);
+    Site.IsOfRuntime &= hasRuntimeStatus(*Each);
     Site.MustGoOn |= Failures.mustGoOn(*Each, *In);
   }
   return Choice.check(Site, surround(Range, "", ""));
@@ -233,6 +242,7 @@ Repair StatusRepair::checkLaunch(const CallExpr &Launch,
   if (std::string Why = obstacleAt(*Whole, Editor, Function); !Why.empty())
     return Repair::none(std::move(Why));
   CheckSite Site = siteOf(Launch, Editor.rangeOf(*Whole).getBegin(), Function);
+  Site.IsOfRuntime = true;
   for (const NamedDecl *Found : lookUpGlobal("cudaGetLastError", AST))
     if (const FunctionDecl *Reader = Found->getAsFunction())
       Site.Status = Reader->getReturnType()->getAsEnumDecl();
@@ -288,7 +298,8 @@ Repair StatusRepair::checkInMacro(SourceLocation Definition) {
     const auto *Call = dyn_cast<CallExpr>(Value.IgnoreParenImpCasts());
     HostFunction Around(*In);
     if (!Site)
-      Site.emplace(Parameter, *In);
+      Site.emplace(Parameter, *In).IsOfRuntime = true;
+    Site->IsOfRuntime &= hasRuntimeStatus(Value);
     addNames(*Site, Next);
     if (mayRunOnDevice(*In) || Value.getType()->isVoidType() ||
         (Call && isStatusType(Call->getType()) &&

@@ -1,4 +1,5 @@
 #include "rewriters/Support.h"
+#include "rewriters/Definitions.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -81,9 +82,26 @@ void addSupport(Repair &Fix, SourceLocation Use, StringRef Lines,
   const bool StartsLine =
       Before.empty() || Before.ends_with("\n") || Before == "\xEF\xBB\xBF";
   const bool BlankAfter = Text.substr(Offset).ltrim('\r').starts_with("\n");
-  Fix.Support = {FixItHint::CreateInsertion(
+  Fix.Support.push_back(FixItHint::CreateInsertion(
       Place, (BlankAfter || !StartsLine ? "\n" : "") + Lines.str() +
-                 (BlankAfter ? "" : "\n"))};
+                 (BlankAfter ? "" : "\n")));
+}
+
+bool hasDefinition(SourceLocation Use, StringRef Name, const ASTContext &AST,
+                   Outlines &Files) {
+  const Definition &Wanted = definitionOf(Name);
+  const auto Provides = [&](const Directive &Line) {
+    return Line.defines(Wanted.Guard) ||
+           (llvm::sys::path::filename(Line.includedName()) == Wanted.Header &&
+            AST.Idents.get(Wanted.Guard).hadMacroDefinition());
+  };
+  return isProvidedBefore(Use, Wanted.Guard, Provides, AST, Files);
+}
+
+void provide(Repair &Fix, SourceLocation Use, StringRef Name,
+             const ASTContext &AST, Outlines &Files) {
+  if (Fix.exists() && !hasDefinition(Use, Name, AST, Files))
+    addSupport(Fix, Use, definitionOf(Name).text(), AST, Files);
 }
 
 } // namespace warptidy

@@ -26,6 +26,15 @@ bool isProvidedBefore(clang::SourceLocation Use, llvm::StringRef Guard,
 void addSupport(Repair &Fix, clang::SourceLocation Use, llvm::StringRef Lines,
                 const clang::ASTContext &AST, Outlines &Files);
 
+/// Whether the file of \p Use has the definition \p Name by then, in its own
+/// text or from the header that `fix` shares it in.
+bool hasDefinition(clang::SourceLocation Use, llvm::StringRef Name,
+                   const clang::ASTContext &AST, Outlines &Files);
+
+/// Adds that definition to the support of \p Fix, unless the file has it.
+void provide(Repair &Fix, clang::SourceLocation Use, llvm::StringRef Name,
+             const clang::ASTContext &AST, Outlines &Files);
+
 } // namespace warptidy
 
 #endif

@@ -8,6 +8,7 @@
 #include "analysis/queries/Unordered.h"
 #include "rewriters/BranchSplit.h"
 #include "rewriters/LaneMasks.h"
+#include "rewriters/VariableNames.h"
 #include "support/FileKind.h"
 
 using namespace clang;
@@ -301,7 +302,8 @@ private:
       Editor.hoistCondition(*If, *Owner);
     } else {
       const Expr &Right = *assignedValue(*Where);
-      const std::string Name = Editor.freshName("fetched", *Owner);
+      const std::string Name =
+          Editor.freshName(nameOfValue(*Where, Right, Editor), *Owner);
       Editor.insertBeforeArms(*Where, *Owner,
                               "const auto " + Name + " = " +
                                   Editor.textOf(Right).str() + ";");

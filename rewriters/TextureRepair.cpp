@@ -4,13 +4,14 @@
 #include "analysis/host/Functions.h"
 #include "rewriters/RemovedRepair.h"
 #include "rewriters/SourceEditor.h"
-#include "rewriters/TextureBindings.h"
+#include "rewriters/Support.h"
+#include "rewriters/TextureSyntax.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -18,45 +19,6 @@ namespace warptidy {
 namespace {
 
 constexpr llvm::StringLiteral Suffix = "Binding";
-
-bool isTexture(QualType Type) {
-  const RemovedFeature *Kind = referenceKindOf(Type);
-  return Kind && Kind->Name == "texture";
-}
-
-/// Those of `texture<Texel, Shape, ReadMode>`.
-const TemplateArgumentList &argumentsOf(QualType Texture) {
-  return cast<ClassTemplateSpecializationDecl>(
-             Texture.getNonReferenceType()->getAsCXXRecordDecl())
-      ->getTemplateArgs();
-}
-
-bool readsFloats(QualType Texture) {
-  return !argumentsOf(Texture)[2].getAsIntegral().isZero();
-}
-
-/// The method of a binding that stands for the function \p Name; or empty.
-StringRef methodFor(StringRef Name) {
-  return llvm::StringSwitch<StringRef>(Name)
-      .Case("cudaBindTexture", "bind")
-      .Case("cudaBindTexture2D", "bind2D")
-      .Cases({"cudaBindTextureToArray", "cudaBindSurfaceToArray"},
-             "bindToArray")
-      .Case("cudaUnbindTexture", "unbind")
-      .Default("");
-}
-
-unsigned placeOfReference(StringRef Method) {
-  return Method == "bind" || Method == "bind2D";
-}
-
-const Expr *withoutAddress(const Expr *E) {
-  E = E->IgnoreUnlessSpelledInSource()->IgnoreParens();
-  const auto *Address = dyn_cast<UnaryOperator>(E);
-  return Address && Address->getOpcode() == UO_AddrOf
-             ? Address->getSubExpr()->IgnoreParens()
-             : E;
-}
 
 /// The types of references as written, and the names that the parse resolved.
 class Survey : public DynamicRecursiveASTVisitor {
@@ -105,23 +67,18 @@ public:
   Repair convert() && {
     Survey Seen(Sources);
     traverseUserCode(AST, Seen);
-    for (const TypeLoc Written : Seen.Types)
-      if (const RemovedFeature *Kind = referenceKindOf(Written.getType());
-          Kind && !Written.getType()->isDependentType())
-        replace(Written.getSourceRange(), Kind->Successor);
-      else
-        refuse(Written.getBeginLoc(),
-               "a reference's type depends on a template's argument");
     for (const VarDecl *Reference : References) {
       declare(*Reference);
-      requireAllSeen(*Reference, Seen.Resolved);
+      convertUnseen(*Reference, Seen.Resolved);
     }
     forEachUserStatement(AST, [&](const Stmt &S, const FunctionDecl *In) {
       if (In && isDeviceCode(*In))
-        convertFetch(S);
+        convertDeviceUse(S);
       else
         convertHostUse(S, In);
     });
+    for (const TypeLoc Written : Seen.Types)
+      convertType(Written);
     if (!Obstacle.empty())
       return Repair::none(Obstacle);
 
@@ -139,10 +96,8 @@ public:
           Provided
               .emplace(Sources.getFileID(Reference->getLocation()), IsTexture)
               .second)
-        provideOnce(
-            Fix, Reference->getLocation(),
-            IsTexture ? "TEXTURE_BINDING_DEFINED" : "SURFACE_BINDING_DEFINED",
-            IsTexture ? TextureBindingText : SurfaceBindingText, AST, Files);
+        provide(Fix, Reference->getLocation(),
+                IsTexture ? "TextureBinding" : "SurfaceBinding", AST, Files);
     return Fix;
   }
 
@@ -189,20 +144,32 @@ private:
 
   /// As it is written, since another build may give it another meaning.
   std::string texelOf(QualType Texture, const VarDecl *Variable) const {
-    if (Variable && Variable->isFileVarDecl())
-      if (const auto Written = Variable->getTypeSourceInfo()
-                                   ->getTypeLoc()
-                                   .getAs<TemplateSpecializationTypeLoc>();
-          Written && Written.getArgLoc(0).getLocation().isMacroID())
-        if (const StringRef Macro =
-                Editor.textOf(Written.getArgLoc(0).getSourceRange());
-            !Macro.empty())
-          return Macro.str();
+    if (const TemplateSpecializationTypeLoc Written = writtenTypeOf(Variable);
+        Written && (isa<ParmVarDecl>(Variable) ||
+                    Written.getArgLoc(0).getLocation().isMacroID()))
+      if (const StringRef Text =
+              Editor.textOf(Written.getArgLoc(0).getSourceRange());
+          !Text.empty())
+        return Text.str();
     const auto *Sugar = Texture.getNonReferenceType()
                             ->getAsNonAliasTemplateSpecializationType();
-    return (Sugar ? Sugar->template_arguments()[0] : argumentsOf(Texture)[0])
+    return (Sugar ? Sugar->template_arguments()[0]
+                  : textureArgumentsOf(Texture)[0])
         .getAsType()
         .getAsString(AST.getPrintingPolicy());
+  }
+
+  /// A template's fetches are converted only through its instantiations.
+  void convertType(TypeLoc Written) {
+    const RemovedFeature *Kind =
+        Written.getType()->isDependentType()
+            ? Instantiated.lookup(Written.getBeginLoc())
+            : referenceKindOf(Written.getType());
+    if (Kind)
+      replace(Written.getSourceRange(), Kind->Successor);
+    else
+      refuse(Written.getBeginLoc(), "a reference's type depends on a template "
+                                    "that this build does not instantiate");
   }
 
   void declare(const VarDecl &Reference) {
@@ -245,46 +212,135 @@ private:
              : ");");
   }
 
-  void requireAllSeen(const VarDecl &Reference,
-                      const llvm::DenseSet<SourceLocation> &Resolved) {
+  /// Under a false `#if` and in a macro that is not used, there are only words.
+  void convertUnseen(const VarDecl &Reference,
+                     const llvm::DenseSet<SourceLocation> &Resolved) {
     for (const FileID File : Files.userFiles()) {
       const FileOutline &Outline = Files.of(File);
-      const auto Require = [&](Words Text) {
-        for (const StringRef Word : Text)
-          if (Word == Reference.getName())
-            if (const SourceLocation Loc =
-                    Sources.getComposedLoc(File, Outline.offsetOf(Word));
-                !Resolved.contains(Loc))
-              refuse(Loc, "'" + Word +
-                              "' is also named in code that this build leaves "
-                              "out or cannot parse");
+      const auto PlaceOf = [&](StringRef Word) {
+        return Sources.getComposedLoc(File, Outline.offsetOf(Word));
       };
-      Require(Outline.code());
+      const auto Convert = [&](Words Text) {
+        for (const auto [Index, Word] : llvm::enumerate(Text))
+          if (Word == Reference.getName() &&
+              !Resolved.contains(PlaceOf(Word)) &&
+              !convertWords(Reference, Text, Index, PlaceOf))
+            refuse(PlaceOf(Word), "'" + Word +
+                                      "' is also named in code that this build "
+                                      "leaves out or cannot parse");
+      };
+      Convert(Outline.code());
       for (const Directive &Line : Outline.directives())
         if (Line.Name == "define" && !Line.Operands.empty() &&
             !llvm::is_contained(Line.parameters(), Reference.getName()))
-          Require(Line.body());
+          Convert(Line.body());
     }
   }
 
+  /// Whether the name at \p At is an argument of a fetch, a store or a binding.
+  bool convertWords(const VarDecl &Reference, Words Text, size_t At,
+                    llvm::function_ref<SourceLocation(StringRef)> PlaceOf) {
+    static const llvm::Regex Fetch("^tex([123]D|Cubemap)(fetch|Layered)?$"),
+        Store("^surf([123]D|Cubemap)(Layered)?(read|write)$");
+    size_t Open = At;
+    unsigned Position = 0;
+    for (int Depth = 0; Open > 0 && Depth >= 0;) {
+      const StringRef Word = Text[--Open];
+      Depth += (Word == ")") - (Word == "(");
+      Position += Depth == 0 && Word == ",";
+    }
+    if (Open == 0 || At + 2 > Text.size() ||
+        !llvm::is_contained({"(", ","}, Text[At - 1]) ||
+        !llvm::is_contained({")", ","}, Text[At + 1]))
+      return false;
+    const StringRef Callee = Text[Open - 1], Method = methodFor(Callee);
+    const auto ReplaceCallee = [&](const Twine &Name) {
+      replace(PlaceOf(Callee), PlaceOf(Callee).getLocWithOffset(Callee.size()),
+              Name);
+    };
+    if (!Method.empty() && Position == placeOfReference(Method)) {
+      ReplaceCallee(Reference.getName() + Suffix + "." + Method);
+      dropArgument(PlaceOf(Text[At]),
+                   PlaceOf(Text[At]).getLocWithOffset(Text[At].size()));
+      return true;
+    }
+    if (!isTexture(Reference.getType()))
+      return Store.match(Callee);
+    if (Position != 0 || !Fetch.match(Callee))
+      return false;
+    ReplaceCallee(Callee + "<" + resultOf(Reference.getType(), &Reference) +
+                  ">");
+    return true;
+  }
+
+  /// What a fetch gives.
+  std::string resultOf(QualType Texture, const VarDecl *Variable) const {
+    if (!readsFloats(Texture))
+      return texelOf(Texture, Variable);
+    const auto *Vector =
+        textureArgumentsOf(Texture)[0].getAsType()->getAsRecordDecl();
+    return "float" + (Vector ? Vector->getName().take_back() : "").str();
+  }
+
   /// An object does not know the type of its texels, so each fetch must.
-  void convertFetch(const Stmt &S) {
+  void convertDeviceUse(const Stmt &S) {
+    if (const VarDecl *Variable = variableOf(&S))
+      if (const TypeLoc Written = writtenTypeOf(Variable))
+        Instantiated[Written.getBeginLoc()] =
+            referenceKindOf(Variable->getType());
     const auto *Call = dyn_cast<CallExpr>(&S);
-    if (!Call || !Call->getNumArgs() || !isTexture(Call->getArg(0)->getType()))
+    if (!Call || !Call->getNumArgs())
       return;
     const Expr &Callee = *Call->getCallee()->IgnoreParenImpCasts();
     const auto Functions = namedFunctions(&Callee);
-    if (Functions.empty() || !isInSystemHeader(*Functions.front()) ||
-        !calleeName(*Call).starts_with("tex"))
+    if (Functions.empty())
       return;
+    if (!isInSystemHeader(*Functions.front()))
+      return nameDeducedTexel(*Call);
     const Expr *Texture = Call->getArg(0)->IgnoreUnlessSpelledInSource();
-    std::string Result = texelOf(Texture->getType(), variableOf(Texture));
-    if (readsFloats(Texture->getType())) {
-      const auto *Vector =
-          argumentsOf(Texture->getType())[0].getAsType()->getAsRecordDecl();
-      Result = "float" + (Vector ? Vector->getName().take_back() : "").str();
+    if (isTexture(Call->getArg(0)->getType()) &&
+        calleeName(*Call).starts_with("tex"))
+      replace(Callee.getSourceRange(),
+              calleeName(*Call) + "<" +
+                  resultOf(Texture->getType(), variableOf(Texture)) + ">");
+  }
+
+  /// Nor can a template deduce that type from an object.
+  void nameDeducedTexel(const CallExpr &Call) {
+    const auto *Name =
+        dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
+    const FunctionTemplateDecl *Template =
+        Name && Call.getDirectCallee()
+            ? Call.getDirectCallee()->getPrimaryTemplate()
+            : nullptr;
+    if (!Template || Name->hasExplicitTemplateArgs())
+      return;
+    for (const auto [Parameter, Argument] : llvm::zip(
+             Template->getTemplatedDecl()->parameters(), Call.arguments())) {
+      const TemplateSpecializationTypeLoc Written = writtenTypeOf(Parameter);
+      if (!Written || !isTexture(Argument->getType()))
+        continue;
+      const auto *Texel = Written.getArgLoc(0)
+                              .getArgument()
+                              .getAsType()
+                              ->getAs<TemplateTypeParmType>();
+      const Expr *Texture = Argument->IgnoreUnlessSpelledInSource();
+      if (Texel && Texel->getIndex() == 0)
+        return replace(Name->getLocation(),
+                       Template->getName() + "<" +
+                           texelOf(Texture->getType(), variableOf(Texture)) +
+                           ">");
     }
-    replace(Callee.getSourceRange(), calleeName(*Call) + "<" + Result + ">");
+  }
+
+  /// With the comma behind it.
+  void dropArgument(SourceLocation Begin, SourceLocation End) {
+    const StringRef Behind = Sources.getCharacterData(End);
+    StringRef Rest = Behind.ltrim();
+    if (!Rest.consume_front(",") && !Rest.starts_with(")"))
+      return refuse(Begin, "a comment lies among the arguments");
+    replace(Begin, End.getLocWithOffset(Behind.size() - Rest.ltrim().size()),
+            "");
   }
 
   const VarDecl *referenceOf(const Expr &E) const {
@@ -326,14 +382,7 @@ private:
                     "a macro binds the reference that it is given");
     replace(Callee.getBegin(), Callee.getEnd(),
             textOf(rangeOf(Name.getSourceRange())) + Suffix + "." + Method);
-    const StringRef Behind = Sources.getCharacterData(Argument.getEnd());
-    StringRef Rest = Behind.ltrim();
-    if (!Rest.consume_front(",") && !Rest.starts_with(")"))
-      return refuse(Call.getBeginLoc(), "a comment lies among the arguments");
-    replace(
-        Argument.getBegin(),
-        Argument.getEnd().getLocWithOffset(Behind.size() - Rest.ltrim().size()),
-        "");
+    dropArgument(Argument.getBegin(), Argument.getEnd());
 
     // The C form of the function takes its format by a pointer too.
     const unsigned Format = Index + 2;
@@ -445,6 +494,8 @@ private:
   SourceEditor Editor;
   std::map<SourceLocation, Change> Changes;
   llvm::DenseSet<const Expr *> Claimed;
+  /// The kinds of the types that templates spell, by their places.
+  llvm::DenseMap<SourceLocation, const RemovedFeature *> Instantiated;
   /// The first reason why there can be no repair.
   std::string Obstacle;
 };

@@ -173,10 +173,7 @@ public:
 
 private:
   static bool asksForVersion(const Token &Each) {
-    const StringRef Word = wordOf(Each);
-    return Word.contains("_VER") &&
-           (Word.contains("CU") || Word.contains("CCCL") ||
-            Word.contains("THRUST"));
+    return namesCudaVersion(wordOf(Each));
   }
 
   ArrayRef<SourceRange> groupsIn(FileID File) {

@@ -31,6 +31,8 @@ struct Finding {
   std::vector<clang::SourceRange> Sites;
   /// The two accesses of every race that the finding stands for.
   std::vector<std::pair<Note, Note>> Races;
+  /// It is about a call that only frees or times, of which a file has many.
+  bool IsRoutine = false;
 };
 
 } // namespace warptidy

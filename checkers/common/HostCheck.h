@@ -16,7 +16,7 @@ public:
       : CudaCheck(Name, Context),
         CheckMacro(Options.getLocalOrGlobal("CudaCheckMacro", "")) {}
 
-  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) final {
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override {
     Options.store(Map, "CudaCheckMacro", CheckMacro);
   }
 

@@ -79,11 +79,14 @@ struct LaunchData {
   std::string Origin;
   /// Seeing nothing with it proves nothing.
   bool IsMadeUp = false;
+  /// The check of a race that the detectors had seen by the end of a recorded
+  /// launch, and that lockstep does not settle; or empty.
+  std::string Race;
 
   static auto fields(auto &Self) {
     return std::tie(Self.Grid, Self.Block, Self.BlockIndex, Self.SharedBytes,
                     Self.Arguments, Self.Buffers, Self.Views, Self.Expected,
-                    Self.Origin, Self.IsMadeUp);
+                    Self.Origin, Self.IsMadeUp, Self.Race);
   }
 };
 

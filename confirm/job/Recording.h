@@ -31,9 +31,12 @@ struct Request {
   bool ForReplay = false;
   /// The number of the marked call that is to fail, or -1.
   int64_t FailingCall = -1;
+  /// No GPU will get the launches, so none has to be kept from one.
+  bool StaysInEmulator = false;
 
   static auto fields(auto &Self) {
-    return std::tie(Self.Kernels, Self.ForReplay, Self.FailingCall);
+    return std::tie(Self.Kernels, Self.ForReplay, Self.FailingCall,
+                    Self.StaysInEmulator);
   }
 };
 

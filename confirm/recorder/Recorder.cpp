@@ -143,13 +143,17 @@ public:
     if (Wanted.ForReplay && Recorded.Obstacle.empty()) {
       if (Status != cudaSuccess)
         Recorded.Obstacle = "it failed in the emulator";
-      else if (hasReported(Fault::DivergentBarrier) ||
-               hasReported(Fault::WarpMask))
+      else if (!Wanted.StaysInEmulator &&
+               (hasReported(Fault::DivergentBarrier) ||
+                hasReported(Fault::WarpMask)))
         Recorded.Obstacle =
             "a divergent barrier or a wrong mask could hang a GPU";
       else
         Recorded.Launch.Expected = Memory.copyOutcome();
-
+      for (const NamedFault &Each : Faults)
+        if (Each.IsDataRace && Each.Kind != Fault::WarpSynchronous &&
+            hasReported(Each.Kind))
+          Recorded.Launch.Race = Each.Name;
       writeJob(Path, Recorded);
     }
     return Status;
@@ -182,6 +186,8 @@ private:
     Recorded.Launch.Buffers = Memory.copyBuffers();
     for (const Blob &Each : Recorded.Launch.Buffers)
       Bytes += 2 * Each.Size;
+    if (Wanted.StaysInEmulator)
+      return;
     // An experiment runs one block, which only a wait for the grid would stop.
     if (Work.Cooperative && Wanted.ForReplay)
       Recorded.Obstacle = "it is a cooperative launch";

@@ -1,8 +1,9 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
-#include "pipeline/check/Architectures.h"
 #include "pipeline/fix/Fixer.h"
 #include "pipeline/fix/Output.h"
+#include "pipeline/removed/BuildFiles.h"
+#include "pipeline/removed/Includes.h"
 #include "report/Baseline.h"
 #include "report/Combiner.h"
 #include "report/Formats.h"
@@ -117,7 +118,7 @@ Expected<std::optional<Baseline>> openBaseline(const Options &Given) {
 
 /// An entry goes only where this run would have found its finding again.
 Error updateBaseline(const Options &Given, Run &Current, Baseline &Accepted) {
-  const Report Outcome = mergeResults(Current);
+  const Report Outcome = mergeResults(Current, /*Groups=*/false);
   std::set<std::string> Doubtful;
   for (const ReportedKernel &Kernel : Outcome.Kernels)
     if (Kernel.Status == Coverage::Skipped)
@@ -175,6 +176,8 @@ Expected<ExitStatus> runCheck(const Options &Given) {
   if (Error Failure = addBuildFaults(Current, Opened->BuildFaults))
     return Failure;
   if (Error Failure = addBuildFiles(Current, Opened->BuildFiles))
+    return Failure;
+  if (Error Failure = addOldIncluders(Current))
     return Failure;
   // Finding the units reads what they include.
   if (!Given.Output.empty() || Given.UpdateBaseline)

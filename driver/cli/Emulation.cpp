@@ -1,17 +1,19 @@
 // The commands that take nvcc's flags beside their own options.
 
 #include "confirm/Compare.h"
+#include "confirm/trees/CompareTrees.h"
 #include "driver/cli/Commands.h"
 #include "emulator/compiler/Devices.h"
 #include "emulator/compiler/Emulate.h"
 #include "emulator/compiler/RedirectedBuild.h"
 #include "support/Files.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace warptidy {
 
-Expected<EmulationOptions> readEmulation(const CommandLine &Given) {
+static Expected<EmulatorChoices> readChoices(const CommandLine &Given) {
   EmulatorChoices Own;
   for (const std::string &List : Given.all(OPT_device))
     for (const StringRef Name : split(List, ','))
@@ -31,7 +33,14 @@ Expected<EmulationOptions> readEmulation(const CommandLine &Given) {
   Own.Detects = !Given.has(OPT_no_detect);
   Own.Debugs = Given.has(OPT_gdb);
   Own.CudaPath = Given.text(OPT_cuda_path);
-  return EmulationOptions::create(Own, Given.otherWords());
+  return Own;
+}
+
+Expected<EmulationOptions> readEmulation(const CommandLine &Given) {
+  Expected<EmulatorChoices> Own = readChoices(Given);
+  if (!Own)
+    return Own.takeError();
+  return EmulationOptions::create(*Own, Given.otherWords());
 }
 
 /// The emulator's options, in a form that holds in any working folder.
@@ -68,6 +77,49 @@ Expected<int> runBuild(const CommandLine &Given, ArrayRef<const char *> Rest) {
                        std::vector<std::string>(Rest.begin(), Rest.end()));
 }
 
+/// Takes out of \p Words the folders that are no values of nvcc's options.
+static std::vector<std::string> takeFolders(std::vector<std::string> &Words) {
+  std::vector<std::string> Folders, Kept;
+  for (const std::string &Word : Words) {
+    Kept.push_back(Word);
+    if (!sys::fs::is_directory(Word))
+      continue;
+    if (const auto Read = expectedToOptional(NvccCommand::parse(Kept, ""));
+        Read && is_contained(Read->Rest, Word)) {
+      Folders.push_back(Word);
+      Kept.pop_back();
+    }
+  }
+  Words = std::move(Kept);
+  return Folders;
+}
+
+static Expected<ExitStatus> runCompareTrees(const CommandLine &Given,
+                                            ArrayRef<std::string> Folders,
+                                            TreeOptions Parsed) {
+  if (Folders.size() != 2)
+    return createStringError(
+        "'compare' takes files, or two folders: the old tree and the new");
+  if (Given.has(OPT_bundle) || Given.has(OPT_results) ||
+      Given.text(OPT_on) == "gpu" || Given.has(OPT_gdb) ||
+      Given.has(OPT_no_detect))
+    return createStringError(
+        "two folders are compared in the emulator, with its detectors, so "
+        "--bundle, --results, '--on gpu', --gdb and --no-detect do not apply");
+  if (Error Wrong = joinErrors(Given.rejectEmpty({OPT_old_device, OPT_main}),
+                               readChoices(Given).moveInto(Parsed.New.Choices)))
+    return Wrong;
+  Parsed.Old.Folder = Folders[0];
+  Parsed.New.Folder = Folders[1];
+  Parsed.Main = Given.text(OPT_main);
+  if (!Given.has(OPT_schedule))
+    Parsed.New.Choices.Order = emulator::Schedule::Random;
+  Parsed.Old.Choices.CudaPath = Parsed.New.Choices.CudaPath;
+  Parsed.Old.Choices.Devices = {
+      Given.has(OPT_old_device) ? Given.text(OPT_old_device) : "c2050"};
+  return compareTrees(Parsed);
+}
+
 Expected<ExitStatus> runCompare(const CommandLine &Given,
                                 ArrayRef<const char *> Rest) {
   CompareOptions Parsed;
@@ -80,9 +132,15 @@ Expected<ExitStatus> runCompare(const CommandLine &Given,
       !(to_float(Given.text(OPT_tolerance), Parsed.Tolerance) &&
         Parsed.Tolerance >= 0))
     return Given.mustBe(OPT_tolerance, "a number, at least 0");
+  append_range(Parsed.ProgramArguments, Rest);
+  std::vector<std::string> Words = Given.otherWords();
+  if (const std::vector<std::string> Folders = takeFolders(Words);
+      !Folders.empty() || Given.has(OPT_old_device) || Given.has(OPT_main))
+    return runCompareTrees(
+        Given, Folders,
+        {{}, {}, "", Parsed.Tolerance, Words, Parsed.ProgramArguments});
   Parsed.Bundle = Given.text(OPT_bundle);
   Parsed.Results = Given.text(OPT_results);
-  append_range(Parsed.ProgramArguments, Rest);
   if (Error Wrong = readEmulation(Given).moveInto(Parsed.Emulation))
     return Wrong;
   return compare(std::move(Parsed));

@@ -56,6 +56,8 @@ defm bundle : Value<"bundle", [ForConfirm, ForCompare], "FOLDER", "Write the wor
 defm results : Value<"results", [ForConfirm, ForCompare], "FILE", "Report on the results.json that a bundle wrote">;
 defm launch : Value<"launch", [ForConfirm], "FILE", "Take the kernels' launches from a YAML file">;
 defm tolerance : Value<"tolerance", [ForCompare], "X", "Relative, for float and double (default: 1e-4)">;
+defm old_device : Value<"old-device", [ForCompare], "NAME", "With two folders, the first one's (default: c2050)">;
+defm main : Value<"main", [ForCompare], "FILE", "With two folders of several programs, the one to run">;
 
 defm device : Value<"device", Emulating, "NAME[,NAME...]",
                     "Profiles from 'warptidy devices', or files (default: h100)">;

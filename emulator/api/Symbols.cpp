@@ -35,15 +35,17 @@ std::map<const void *, Symbol> &symbols() {
   return All;
 }
 
-/// Calls \p Body with the variable, which old code names by a string.
+/// Calls \p Body with the variable. Before CUDA 5, and so on the devices before
+/// Kepler, a string could name it.
 template <class F> cudaError_t withSymbol(const void *Name, F Body) {
   return call([&]() -> cudaError_t {
     loadVariables();
     if (const auto Found = symbols().find(Name); Found != symbols().end())
       return Body(*Found->second.Variable);
     for (const auto &[StandIn, Known] : symbols())
-      if (Name && std::strcmp(Known.Variable->Name,
-                              static_cast<const char *>(Name)) == 0)
+      if (Name && profile().generation() < 30 &&
+          std::strcmp(Known.Variable->Name, static_cast<const char *>(Name)) ==
+              0)
         return Body(*Known.Variable);
     return cudaErrorInvalidSymbol;
   });

@@ -24,6 +24,7 @@ public:
                                                   const FileTexts &Texts);
   llvm::Expected<const Settings &> settingsFor(llvm::StringRef Path);
   unsigned toolkitVersion() const { return Headers.version(); }
+  bool hasToolkit() const { return !Headers.areBundled(); }
   bool isBlockGiven() const { return Block.has_value(); }
 
 private:

@@ -1,8 +1,9 @@
 #include "checkers/common/Checks.h"
-#include "pipeline/check/Architectures.h"
 #include "pipeline/check/Run.h"
 #include "pipeline/check/Targets.h"
 #include "pipeline/check/Variants.h"
+#include "pipeline/removed/BuildFiles.h"
+#include "pipeline/removed/Includes.h"
 #include "report/Baseline.h"
 #include "report/Combiner.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -40,7 +41,9 @@ public:
                 "' in .clang-tidy leaves its kernels out of the report"});
     for (const ReportedFinding &Found : Current.BuildFindings)
       add(Found);
-    for (ReportedFinding &Found : oldArchitecturesIn(Current))
+    for (ReportedFinding &Found : removedFromBuildFiles(Current))
+      add(std::move(Found));
+    for (ReportedFinding &Found : removedIncludesIn(Current))
       add(std::move(Found));
     for (const auto &[Folder, Why] : Current.Sources.barrenFolders())
       Whole.add(ReportedFile{Folder, Coverage::Skipped, Why});
@@ -168,8 +171,42 @@ private:
   Combiner Whole;
 };
 
+/// Makes one finding of a file's many calls that only free or time.
+void groupRoutineCalls(std::vector<ReportedFinding> &Findings) {
+  constexpr size_t LeastInGroup = 5, MostShown = 3;
+  std::map<std::string, std::vector<ReportedFinding *>> ByFile;
+  for (ReportedFinding &Found : Findings)
+    if (Found.IsRoutine)
+      ByFile[Found.At.File].push_back(&Found);
+  std::set<FindingKey> Absorbed;
+  for (const ArrayRef<ReportedFinding *> Group : make_second_range(ByFile)) {
+    if (Group.size() < LeastInGroup)
+      continue;
+    ReportedFinding &First = *Group.front();
+    First.Message += formatv(", like those of {0} more calls in this file that "
+                             "only free, time or give hints",
+                             Group.size() - 1);
+    First.Fix.withdraw(
+        "so many checks would bury those that matter; the option "
+        "GroupCleanupCalls turns this off");
+    for (const ReportedFinding *Other :
+         Group.drop_front().take_front(MostShown))
+      First.Notes.push_back({Other->At, Other->Message});
+    for (const ReportedFinding *Other : Group.drop_front())
+      Absorbed.insert(Other->key());
+  }
+  erase_if(Findings, [&](const ReportedFinding &Found) {
+    return Absorbed.contains(Found.key());
+  });
+}
+
 } // namespace
 
-Report mergeResults(const Run &Current) { return Merger(Current).merge(); }
+Report mergeResults(const Run &Current, bool Groups) {
+  Report Merged = Merger(Current).merge();
+  if (Groups)
+    groupRoutineCalls(Merged.Findings);
+  return Merged;
+}
 
 } // namespace warptidy

@@ -25,6 +25,8 @@ struct Run {
   std::vector<ReportedFinding> BuildFindings = {};
   /// Those that may name architectures, each with its target CUDA version.
   std::map<std::string, unsigned> BuildFiles = {};
+  /// Likewise the sources that name a header which CUDA once had.
+  std::map<std::string, unsigned> OldIncluders = {};
   /// The results hold for these texts.
   FileTexts Texts = {};
   Shard Part = {};
@@ -42,8 +44,9 @@ llvm::Error analyseCommands(Run &Current,
 /// Fills in the units and their results.
 llvm::Error analyseProject(Run &Current);
 
-/// Merges the results by place, and keeps what the user asked about.
-Report mergeResults(const Run &Current);
+/// Merges the results by place, and keeps what the user asked about. A baseline
+/// is written from findings that are not grouped.
+Report mergeResults(const Run &Current, bool Groups = true);
 
 } // namespace warptidy
 

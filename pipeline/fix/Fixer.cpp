@@ -1,6 +1,11 @@
 #include "pipeline/fix/Fixer.h"
+#include "checkers/common/Checks.h"
 #include "frontend/NvccSpelling.h"
+#include "pipeline/fix/SharedDefinitions.h"
+#include "pipeline/fix/StatementLines.h"
 #include "pipeline/fix/Verdict.h"
+#include "pipeline/removed/Includes.h"
+#include "support/Drafts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -12,6 +17,9 @@ namespace {
 /// Findings with the same edits, which stand or fall together.
 using Candidate = std::vector<ReportedFinding *>;
 
+/// By file, the offsets at which the statements end that repairs have added.
+using AddedStatements = std::map<std::string, std::set<unsigned>>;
+
 void refuse(const Candidate &Findings, const std::string &Why) {
   for (ReportedFinding *Found : Findings)
     Found->Fix.withdraw("'" + Found->Fix.Description +
@@ -22,8 +30,9 @@ void refuse(const Candidate &Findings, const std::string &Why) {
 /// only if that fails are they halved until the bad ones stand alone.
 class Round {
 public:
-  Round(Run &Current, FileTexts &Originals)
-      : Current(Current), Originals(Originals), Texts(Current.Texts) {}
+  Round(Run &Current, FileTexts &Originals, AddedStatements &Added)
+      : Current(Current), Originals(Originals), Added(Added),
+        Texts(Current.Texts) {}
 
   /// Whether anything was repaired. Notes in \p Findings why others were not.
   Expected<bool> run(MutableArrayRef<ReportedFinding> Findings,
@@ -35,6 +44,14 @@ public:
         return Failure;
     for (const Candidate &Next : Pending)
       refuse(Next, "it overlaps another edit");
+    for (const std::string &File : Kept.files()) {
+      std::set<unsigned> Ends = Kept.addedStatements(
+          File,
+          (Current.Texts.contains(File) ? Current.Texts : Originals).at(File));
+      for (const unsigned Earlier : Added[File])
+        Ends.insert(Kept.follow({File, 0, 0, Earlier}).second);
+      Added[File] = std::move(Ends);
+    }
     Current.Texts = std::move(Texts);
     for (auto &[Index, Result] : Results)
       Current.Results[Index] = std::move(Result);
@@ -71,8 +88,17 @@ private:
   Error load(const ReportedRepair &Fix) {
     for (const Edit &Change : concat<const Edit>(Fix.Edits, Fix.Support))
       if (!Originals.contains(Change.File))
-        if (Error Obstacle = load(Change.File))
+        if (Error Obstacle = Change.end() == 0 && !sys::fs::exists(Change.File)
+                                 ? create(Change.File)
+                                 : load(Change.File))
           return Obstacle;
+    return Error::success();
+  }
+
+  Error create(const std::string &File) {
+    if (Error Obstacle = requireWritable(File))
+      return Obstacle;
+    Originals[File] = "";
     return Error::success();
   }
 
@@ -139,9 +165,12 @@ private:
     }
 
     const std::vector<size_t> Affected = unitsAffectedBy(Batch);
-    // The findings in a build file are read anew from its text.
+    // The findings in a build file or on an include are read anew from the
+    // text.
     if (Affected.empty() && !all_of(Batch, [&](const Candidate &Next) {
-          return Current.BuildFiles.contains(Next.front()->At.File);
+          const std::string &File = Next.front()->At.File;
+          return Current.BuildFiles.contains(File) ||
+                 Current.OldIncluders.contains(File);
         }))
       return "no file of the run includes what it changes";
     std::vector<Unit> Units;
@@ -191,6 +220,7 @@ private:
 
   Run &Current;
   FileTexts &Originals;
+  AddedStatements &Added;
   /// The repairs kept so far, and what they lead to.
   Patch Kept;
   std::set<FindingKey> Removed;
@@ -198,19 +228,65 @@ private:
   std::map<size_t, UnitResult> Results;
 };
 
+/// The headers that take the SDK's place bring macros for the other repairs to
+/// use, so they go first.
+Error replaceIncludes(Run &Current, Repaired &Outcome, AddedStatements &Added,
+                      bool AllowUnsafe) {
+  if (!AllowUnsafe ||
+      none_of(removedIncludesIn(Current),
+              [&](const ReportedFinding &Found) { return Found.Fix.exists(); }))
+    return Error::success();
+  std::vector<ReportedFinding> Findings = mergeResults(Current).Findings;
+  erase_if(Findings, [](const ReportedFinding &Found) {
+    return traitsOf(Found.Check).Side == CheckTraits::Host;
+  });
+  return Round(Current, Outcome.Originals, Added)
+      .run(Findings, AllowUnsafe)
+      .takeError();
+}
+
+/// A last round, whose edits change how the repairs look and not what they do.
+Error tidyUp(Run &Current, Repaired &Outcome, AddedStatements &Added) {
+  std::map<std::string, ReportedRepair> ByFile =
+      shareDefinitions(Current, Outcome.Originals);
+  for (const auto &[File, Ends] : Added)
+    if (!Ends.empty())
+      append_range(ByFile[File].Edits,
+                   spreadStatements(File, Current.Texts.at(File), Ends));
+  std::vector<ReportedFinding> Steps;
+  for (auto &[File, Fix] : ByFile)
+    Steps.push_back({"", Severity::Low, {File}, "", "", {}, std::move(Fix)});
+  Expected<bool> Changed = Round(Current, Outcome.Originals, Added)
+                               .run(Steps, /*AllowUnsafe=*/false);
+  if (!Changed || !*Changed)
+    return Changed.takeError();
+  // The same findings have moved, and keep the reasons why they are left.
+  Report Moved = mergeResults(Current);
+  for (auto [New, Old] : zip(Moved.Findings, Outcome.Left.Findings))
+    if (!Old.Fix.exists() && New.Message == Old.Message)
+      New.Fix = Old.Fix;
+  Outcome.Left = std::move(Moved);
+  return Error::success();
+}
+
 } // namespace
 
 Expected<Repaired> repair(Run &Current, bool AllowUnsafe) {
   Repaired Outcome;
+  AddedStatements Added;
+  if (Error Failure = replaceIncludes(Current, Outcome, Added, AllowUnsafe))
+    return Failure;
   // A round that changes anything leaves fewer collisions, or as many and fewer
   // findings, so this ends.
   for (bool Changed = true; Changed;) {
     Outcome.Left = mergeResults(Current);
-    if (Error Failure = Round(Current, Outcome.Originals)
+    if (Error Failure = Round(Current, Outcome.Originals, Added)
                             .run(Outcome.Left.Findings, AllowUnsafe)
                             .moveInto(Changed))
       return Failure;
   }
+  if (Error Failure = tidyUp(Current, Outcome, Added))
+    return Failure;
   std::erase_if(Outcome.Originals, [&](const auto &File) {
     return !Current.Texts.contains(File.first);
   });

@@ -11,11 +11,13 @@ Error replaceFiles(const FileTexts &Originals, const FileTexts &Texts) {
   // One repair may span a header and a source.
   Drafts Together;
   for (const auto &[File, Text] : Texts) {
-    Expected<std::unique_ptr<MemoryBuffer>> OnDisk = readBuffer(File);
-    if (!OnDisk)
-      return OnDisk.takeError();
-    if ((*OnDisk)->getBuffer() != Originals.at(File))
-      return cannotWrite(File, "it changed during the run");
+    if (!Originals.at(File).empty() || sys::fs::exists(File)) {
+      Expected<std::unique_ptr<MemoryBuffer>> OnDisk = readBuffer(File);
+      if (!OnDisk)
+        return OnDisk.takeError();
+      if ((*OnDisk)->getBuffer() != Originals.at(File))
+        return cannotWrite(File, "it changed during the run");
+    }
     if (Error Failure = Together.add(File, Text))
       return Failure;
   }
@@ -37,9 +39,11 @@ Error printDiff(const FileTexts &Texts) {
     std::string Name = StringRef(displayPath(File)).ltrim('/').str();
     if (is_contained(Name, ' '))
       Name += '\t';
-    if (sys::ExecuteAndWait(*Diff,
-                            {"diff", "--text", "--unified", "--label=a/" + Name,
-                             "--label=b/" + Name, File, Repaired}) != 1)
+    const bool IsNew = !sys::fs::exists(File);
+    const std::string Old = IsNew ? "/dev/null" : File;
+    if (sys::ExecuteAndWait(*Diff, {"diff", "--text", "--unified",
+                                    "--label=" + (IsNew ? Old : "a/" + Name),
+                                    "--label=b/" + Name, Old, Repaired}) != 1)
       return createStringError("'diff' failed on '" + displayPath(File) + "'");
   }
   return Error::success();

@@ -98,6 +98,22 @@ std::pair<unsigned, unsigned> Patch::follow(const Place &At) const {
   return {First, Last};
 }
 
+std::set<unsigned> Patch::addedStatements(const std::string &File,
+                                          StringRef Text) const {
+  std::set<unsigned> Offsets;
+  unsigned Shift = 0;
+  for (const Edit &Change : Edits.at(File)) {
+    if (!Support.contains(Change) &&
+        StringRef(Change.Text).count(';') >
+            Text.substr(Change.Offset, Change.Length).count(';'))
+      for (const auto [Index, Byte] : enumerate(Change.Text))
+        if (Byte == ';')
+          Offsets.insert(Change.Offset + Shift + Index);
+    Shift += Change.Text.size() - Change.Length;
+  }
+  return Offsets;
+}
+
 std::vector<std::string> Patch::files() const {
   const auto Files = make_first_range(Edits);
   return {Files.begin(), Files.end()};

@@ -18,6 +18,9 @@ public:
   /// The first and last offsets that the byte at \p At can have afterwards.
   /// They differ if an edit rewrites the byte or inserts just before it.
   std::pair<unsigned, unsigned> follow(const Place &At) const;
+  /// The offsets, afterwards, of the semicolons of the edits that add some.
+  std::set<unsigned> addedStatements(const std::string &File,
+                                     llvm::StringRef Text) const;
   std::vector<std::string> files() const;
 
 private:

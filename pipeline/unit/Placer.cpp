@@ -67,6 +67,7 @@ ReportedFinding Placer::place(StringRef Check, const Finding &Found) {
       macroNotes(Found.Loc),
       {{}, {}, Found.Fix.Description, Found.Fix.Safe, Found.Fix.Ground}};
   Placed.Claims = Found.Claims;
+  Placed.IsRoutine = Found.IsRoutine;
   for (const SourceRange Site : Found.Sites)
     Placed.Sites.emplace_back(place(Site.getBegin()), place(Site.getEnd()));
   for (const auto &[One, Other] : Found.Races)

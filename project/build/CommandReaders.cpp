@@ -146,7 +146,8 @@ Expected<std::vector<Compilation>> readLog(StringRef Path,
   return createStringError(Why);
 }
 
-Expected<std::vector<Compilation>> askMake(StringRef Folder) {
+Expected<std::vector<Compilation>> askMake(StringRef Folder,
+                                           ArrayRef<std::string> Changed) {
   const ErrorOr<std::string> Make = sys::findProgramByName("make");
   if (!Make)
     return createStringError("--make needs make, which is not installed");
@@ -157,9 +158,11 @@ Expected<std::vector<Compilation>> askMake(StringRef Folder) {
                                Failure.message());
   const FileRemover RemoveOutput(Output), RemoveErrors(Errors);
   // No -B, which really rebuilds the makefiles, even under -n.
+  std::vector<StringRef> Words = {"make", "-n", "-k", "-w", "-C", Folder};
+  for (const StringRef File : Changed)
+    append_values(Words, "-W", File);
   const int Status = sys::ExecuteAndWait(
-      *Make, {"make", "-n", "-k", "-w", "-C", Folder}, std::nullopt,
-      {StringRef(), Output.str(), Errors.str()});
+      *Make, Words, std::nullopt, {StringRef(), Output.str(), Errors.str()});
   Expected<std::string> Text = readText(Output);
   if (!Text)
     return Text.takeError();

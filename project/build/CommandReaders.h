@@ -15,7 +15,9 @@ llvm::Expected<std::vector<Compilation>> readDatabase(llvm::StringRef Path);
 llvm::Expected<std::vector<Compilation>>
 readLog(llvm::StringRef Path, llvm::ArrayRef<std::string> Folders);
 
-llvm::Expected<std::vector<Compilation>> askMake(llvm::StringRef Folder);
+/// make takes the files \p Changed, named from \p Folder, to be new.
+llvm::Expected<std::vector<Compilation>>
+askMake(llvm::StringRef Folder, llvm::ArrayRef<std::string> Changed = {});
 
 /// Fails if \p Commands name sources and none exists, as when \p Path was
 /// written in a container or before the tree moved.

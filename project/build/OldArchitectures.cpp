@@ -2,6 +2,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include <map>
 
 using namespace llvm;
 
@@ -9,10 +10,10 @@ namespace warptidy {
 
 bool mayNameArchitectures(StringRef File) {
   const StringRef Name = sys::path::filename(File);
-  return Name.ends_with(".mk") ||
-         is_contained({"Makefile", "makefile", "GNUmakefile", "Makefile.am",
-                       "Makefile.config", "make.config", "CMakeLists.txt"},
-                      Name);
+  static const Regex Pattern(
+      R"(^((GNUm|[Mm])akefile([._].*)?|make\.(config|inc)|CMakeLists\.txt|.*\.(mk|mak|cmake))$)");
+  return Pattern.match(Name) &&
+         !is_contained({".orig", ".bak", ".rej"}, sys::path::extension(Name));
 }
 
 namespace {
@@ -52,13 +53,19 @@ private:
   unsigned ChoiceDepth = 0;
 };
 
+/// The variables that hold nothing but numbers, each with the texts it is
+/// given.
+using NumberLists = std::multimap<StringRef, StringRef>;
+
 class LineReader {
 public:
-  LineReader(StringRef Text, unsigned Oldest) : Text(Text), Oldest(Oldest) {}
+  LineReader(StringRef Text, const NumberLists &Lists, unsigned Oldest)
+      : Text(Text), Lists(Lists), Oldest(Oldest) {}
 
   std::optional<OldArchitectureLine> read(StringRef Line) && {
     readClauses(Line);
     readOptions(Line);
+    readVariables(Line);
     readList(Line);
     return std::move(Found);
   }
@@ -84,9 +91,12 @@ private:
       Found = {{}, static_cast<unsigned>(Old.ltrim().data() - Text.data()), {}};
       to_integer(Digits, Found->Named.Number, 10);
     }
-    Found->Changes.push_back({static_cast<unsigned>(Old.data() - Text.data()),
-                              static_cast<unsigned>(Old.size()),
-                              std::move(New)});
+    const unsigned Offset = Old.data() - Text.data();
+    if (!is_contained(map_range(Found->Changes,
+                                [](const auto &Each) { return Each.Offset; }),
+                      Offset))
+      Found->Changes.push_back(
+          {Offset, static_cast<unsigned>(Old.size()), std::move(New)});
   }
 
   /// `-gencode arch=compute_20,code=sm_20`. A line needs only one that works.
@@ -125,9 +135,56 @@ private:
     static const Regex List(
         R"(CUDA_ARCHITECTURES[[:blank:]]+"?(([0-9]+[af]?(-[a-z]+)?[ ;]*)+))");
     Parts Whole;
-    if (!List.match(Line, &Whole))
-      return;
-    const StringRef Items = Whole[1].rtrim(" ;");
+    if (List.match(Line, &Whole))
+      dropOldItems(Whole[1].rtrim(" ;"));
+  }
+
+  bool areAllOld(StringRef Items) const {
+    SmallVector<StringRef> Numbers;
+    SplitString(Items, Numbers);
+    return all_of(Numbers, [&](StringRef Each) { return isOld(Each); });
+  }
+
+  /// The variable whose items \p Name takes in turn, or else \p Name itself.
+  StringRef listBehind(StringRef Name) const {
+    static const Regex Loop(
+        R"(foreach +([A-Za-z_]+) *, *\$[({]([A-Za-z_0-9]+)[)}] *,( *\$[({]eval +\$[({]call )?)");
+    for (const Parts &Each : matchesOf(Loop, Text))
+      if (isDigit(Name.front()) ? !Each[3].empty() && Lists.contains(Each[2])
+                                : Each[1] == Name)
+        return Each[2];
+    return Name;
+  }
+
+  /// `-arch=sm_$(GPU)` and `-gencode arch=compute_$(sm),code=sm_$(sm)`.
+  void readVariables(StringRef Line) {
+    static const Regex Option(
+        R"((arch=compute|-arch[ =]+(sm|compute))_\$+[({]([A-Za-z_0-9]+)[)}])"
+        R"((,code=(\\?"?((sm|compute)_\$+[({][A-Za-z_0-9]+[)}],?)+\\?"?))?)");
+    for (const Parts &Each : matchesOf(Option, Line)) {
+      const auto [First, Last] = Lists.equal_range(listBehind(Each[3]));
+      const auto Values = make_second_range(make_range(First, Last));
+      const auto OnlyOld =
+          find_if(Values, [&](StringRef Items) { return areAllOld(Items); });
+      const StringRef Code = Each[5];
+      // A template's parameter also names its variables and rules, so it stays.
+      if (isDigit(Each[3].front())) {
+        const std::string Virtual = "compute_" + utostr(Oldest);
+        if (OnlyOld != Values.end())
+          change(Each[0], (*OnlyOld).take_while(isDigit),
+                 Code.empty() ? "-arch=" + Virtual
+                              : "arch=" + Virtual + ",code=" + Virtual);
+        continue;
+      }
+      for (const StringRef Items : Values)
+        dropOldItems(Items);
+      if (OnlyOld != Values.end() && Code.starts_with("sm_") &&
+          !Code.contains("compute_"))
+        change(Code.take_front(2), "", "compute");
+    }
+  }
+
+  void dropOldItems(StringRef Items) {
     SmallVector<StringRef> Kept;
     SplitString(Items, Kept, " ;");
     const auto HasOldNumber = [&](StringRef Item) {
@@ -144,6 +201,7 @@ private:
   }
 
   StringRef Text;
+  const NumberLists &Lists;
   unsigned Oldest;
   std::optional<OldArchitectureLine> Found;
 };
@@ -165,21 +223,31 @@ std::vector<OldArchitectureLine> findOldArchitectures(StringRef Text,
       Regex::IgnoreCase);
   // No command is longer, and the search for each match starts anew.
   constexpr size_t MaxLength = 4096;
-  std::vector<OldArchitectureLine> Lines;
+  static const Regex List(
+      R"(^[[:blank:]]*([A-Za-z_0-9]+)[[:blank:]]*[:?]?=[[:blank:]]*([0-9][0-9]+([[:blank:]]+[0-9]+)*)[[:blank:]]*$)");
+  std::vector<StringRef> Suspects;
+  NumberLists Lists;
   Conditions Around;
   for (const StringRef Whole : split(Text, '\n')) {
     const StringRef Line =
         Whole.split('#').first.take_front(MaxLength).rtrim('\r');
-    if (Around.read(Line) || Around.chooseArchitecture() ||
-        !(Line.contains("sm_") || Line.contains("compute_") ||
-          Line.contains("CUDA_ARCHITECTURES")) ||
-        Message.match(Line))
+    if (Around.read(Line) || Around.chooseArchitecture())
       continue;
+    if (SmallVector<StringRef> Groups; Line.contains('=') &&
+                                       isDigit(Line.rtrim().back()) &&
+                                       List.match(Line, &Groups))
+      Lists.emplace(Groups[1], Groups[2]);
+    if ((Line.contains("sm_") || Line.contains("compute_") ||
+         Line.contains("CUDA_ARCHITECTURES")) &&
+        !Message.match(Line))
+      Suspects.push_back(Line);
+  }
+  std::vector<OldArchitectureLine> Lines;
+  for (const StringRef Line : Suspects)
     if (std::optional<OldArchitectureLine> Found =
-            LineReader(Text, Oldest).read(Line);
+            LineReader(Text, Lists, Oldest).read(Line);
         Found && !isUnusedChoice(Line, Text))
       Lines.push_back(std::move(*Found));
-  }
   return Lines;
 }
 

@@ -9,18 +9,18 @@
 
 namespace warptidy {
 
+struct BuildFileChange {
+  unsigned Offset, Length;
+  std::string Text;
+};
+
 /// One line that names such architectures.
 struct OldArchitectureLine {
-  struct Change {
-    unsigned Offset, Length;
-    std::string Text;
-  };
-
   /// The first of them, and its offset.
   Architecture Named;
   unsigned Offset;
   /// They make it build for the oldest that is left, as PTX for any newer GPU.
-  std::vector<Change> Changes;
+  std::vector<BuildFileChange> Changes;
 };
 
 /// A Makefile, a part of one, or a CMakeLists.txt.

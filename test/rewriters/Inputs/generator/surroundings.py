@@ -9,7 +9,7 @@ from .launch import WARP
 from .text import BARRIER, block, lines, mentions
 
 # What a repair might call its own variables.
-TEMPTING_NAMES = ("lanes", "mask", "fetched", "active", "taken", "value")
+TEMPTING_NAMES = ("lanes", "mask", "newValue", "active", "taken", "value")
 _DEVICE_ONLY = re.compile(r"__|Idx|asm|atomic|_\$")
 
 
