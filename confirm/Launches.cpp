@@ -60,7 +60,8 @@ public:
             {},
             {},
             "made-up input",
-            true};
+            true,
+            /*Race=*/""};
     for (const Input &Each : Takes.Parameters)
       Data.Arguments.push_back(single(Each));
     for (const Input &Each : Takes.Variables) {

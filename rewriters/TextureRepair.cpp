@@ -67,10 +67,6 @@ public:
   Repair convert() && {
     Survey Seen(Sources);
     traverseUserCode(AST, Seen);
-    for (const VarDecl *Reference : References) {
-      declare(*Reference);
-      convertUnseen(*Reference, Seen.Resolved);
-    }
     forEachUserStatement(AST, [&](const Stmt &S, const FunctionDecl *In) {
       if (In && isDeviceCode(*In))
         convertDeviceUse(S);
@@ -79,6 +75,10 @@ public:
     });
     for (const TypeLoc Written : Seen.Types)
       convertType(Written);
+    for (const VarDecl *Reference : References) {
+      declare(*Reference);
+      convertUnseen(*Reference, Seen.Resolved);
+    }
     if (!Obstacle.empty())
       return Repair::none(Obstacle);
 

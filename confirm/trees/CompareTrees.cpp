@@ -58,8 +58,11 @@ public:
                                 !sys::fs::exists(absolutePath(Word, Folder))
                             ? absolutePath(Word)
                             : Word);
-    return runRecorded(Command, Program->Wanted, std::nullopt, Folder)
-        .moveInto(Ran);
+    Expected<ProgramRun> Done =
+        runRecorded(Command, Program->Wanted, std::nullopt, Folder);
+    if (Done)
+      Ran.emplace(std::move(*Done));
+    return Done.takeError();
   }
 
   /// With its names and views.

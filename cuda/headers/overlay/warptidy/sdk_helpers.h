@@ -527,11 +527,12 @@ static inline unsigned char *sdkReadImage(const char *name, unsigned channels,
   if (!file)
     return NULL;
   if (fgetc(file) == 'P')
-    while (field < 4)
+    while (field < 4) {
       if (fscanf(file, "%u", &head[field]) == 1)
         ++field;
       else if (fgetc(file) != '#' || fscanf(file, "%*[^\n]") == EOF)
         break;
+    }
   if (field == 4 && head[0] == (channels == 1 ? 5u : 6u) && head[3] < 256 &&
       fgetc(file) != EOF) {
     const size_t pixels = (size_t)(*width = head[1]) * (*height = head[2]);
