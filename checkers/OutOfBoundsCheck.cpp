@@ -1,5 +1,6 @@
 // An access outside a shared or local array, or outside dynamic shared memory.
 
+#include "analysis/Syntax.h"
 #include "checkers/common/KernelCheck.h"
 #include "checkers/common/Registration.h"
 #include "checkers/common/Wording.h"
@@ -18,9 +19,14 @@ public:
 
 private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
+    // One array that is too small may fail each launch in another place.
+    llvm::DenseSet<std::pair<SourceLocation, SourceLocation>> Seen;
     for (const KernelRun &Run : Unit.runs())
       for (const Overrun &Fault : Run.Overruns)
-        report(word(Run, Fault), AST);
+        if (Seen.insert({Fault.Array->getLocation(),
+                         writtenAt(*Fault.Access->At.Stack->Callee)})
+                .second)
+          report(word(Run, Fault), AST);
   }
 
   static Finding word(const KernelRun &Run, const Overrun &Fault) {

@@ -59,8 +59,11 @@ Error MarkedProgram::build(const Group &Together, StringRef CudaPath) {
 
 Error MarkedProgram::link(const Arguments &Objects) {
   UnitCompiler &Shop = *Shops.front();
-  return Shop.quietly(
-      [&] { return linkWithRecorder(Shop.tools(), Objects, Path); });
+  // The recorder would wait for each launch, and so hide what races with it.
+  return Shop.quietly([&] {
+    return Detects ? Shop.tools().link(Objects, Path)
+                   : linkWithRecorder(Shop.tools(), Objects, Path);
+  });
 }
 
 /// One that does not compile may be one that the program does not need.

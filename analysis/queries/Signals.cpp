@@ -102,7 +102,7 @@ private:
           (IsTicket ? isGuardedBy(Each, Signal)
                     : Each.Position > Poll->Position &&
                           Each.Kind == MemoryAccess::Read) &&
-          !Meets(Each))
+          !Meets(Each) && !isPolled(Each))
         Reads.push_back(&Each);
     if (Reads.empty())
       return;
@@ -117,10 +117,23 @@ private:
         break;
       for (const MemoryAccess *Read : Reads)
         if (Read->Object == Write.Object &&
-            (!IsTicket || Write.Position < Read->Position) &&
+            (!IsTicket || (Write.Position < Read->Position &&
+                           !pollsBetween(Write, *Read))) &&
             judge(Blocks, Write, Signal, *Read))
           break;
     }
+  }
+
+  /// Then a flag orders the two, and not the ticket.
+  bool pollsBetween(const MemoryAccess &From, const MemoryAccess &To) const {
+    return any_of(between(Trace.Accesses, From.Position, To.Position),
+                  std::mem_fn(&MemoryAccess::Polls));
+  }
+
+  bool isPolled(const MemoryAccess &Access) const {
+    return any_of(Trace.Accesses, [&](const MemoryAccess &Each) {
+      return Each.Polls && Each.Address == Access.Address;
+    });
   }
 
   bool isWritten(const MemoryObject &Object) {

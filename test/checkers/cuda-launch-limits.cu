@@ -1,7 +1,9 @@
-// DEFINE: %{check} = warptidy check --cuda-path none --checks='-cuda-unchecked-*' %s
+// Another file in the folder might opt in for these kernels.
+// RUN: %empty && cp %s limits.cu
+// DEFINE: %{check} = warptidy check --cuda-path none --checks='-cuda-unchecked-*' limits.cu -- -I %S
 // RUN: %{check} 2>&1 | %check_only --check-prefix=RIGHT
-// RUN: not %{check} -- -DFAULTY | %check_only
-// RUN: not %{check} -- -arch=sm_86 | FileCheck %s --check-prefix=TARGET
+// RUN: not %{check} -DFAULTY | %check_only
+// RUN: not %{check} -arch=sm_86 | FileCheck %s --check-prefix=TARGET
 // RIGHT: {{^}}0 findings
 // TARGET: warning: the launch of 'opted' is refused: it needs 122880 bytes of shared memory, and the target allows 101376
 
