@@ -23,13 +23,16 @@ uint64_t scrambled(uint64_t Index) {
       ArrayRef(reinterpret_cast<uint8_t *>(&Index), sizeof Index));
 }
 
+constexpr Filling Zeros = {256, [](uint64_t, uint64_t) -> int64_t { return 0; },
+                           4 << 20, true};
+
 // Data is often an index or a count, so small numbers come first.
 constexpr Filling Fillings[] = {
     {16, [](uint64_t, uint64_t N) -> int64_t { return 1 + N % 15; }},
     {2, [](uint64_t I, uint64_t) -> int64_t { return I; }},
     {1024, [](uint64_t, uint64_t N) -> int64_t { return N % 256; }, 16 << 20},
     {1, [](uint64_t, uint64_t) -> int64_t { return 1; }},
-    {256, [](uint64_t, uint64_t) -> int64_t { return 0; }, 4 << 20, true},
+    Zeros,
     {64, [](uint64_t I, uint64_t) -> int64_t { return 64 * I; }},
     {0, [](uint64_t, uint64_t N) -> int64_t { return N % 2; }},
     {32, [](uint64_t, uint64_t N) -> int64_t { return int32_t(N); }}};
@@ -210,6 +213,9 @@ LaunchDescription describeWitness(const Claim &Witness,
 std::vector<LaunchData> makeUpLaunches(const Claim &Witness,
                                        const Signature &Takes) {
   LaunchDescription Known = describeWitness(Witness, Takes);
+  // The tickets and flags of a grid order nothing unless they start at zero.
+  if (Witness.Kind == Question::RaceAcrossBlocks)
+    return {Maker(Known, Zeros).make(Takes)};
   std::vector<LaunchData> Launches;
   // A large number in a witness mostly stands for any, and makes a slow run.
   LaunchDescription Modest = Known;
@@ -228,6 +234,9 @@ std::vector<LaunchData> makeUpLaunches(const Claim &Witness,
 
 std::vector<LaunchData> makeUpVariedLaunches(const Claim &Witness,
                                              const Signature &Takes) {
+  // Such a finding rests on no data.
+  if (Witness.Kind == Question::RaceAcrossBlocks)
+    return makeUpLaunches(Witness, Takes);
   LaunchDescription Known = describeWitness(Witness, Takes);
   Known.Arguments.clear();
   std::vector<LaunchData> Launches;
