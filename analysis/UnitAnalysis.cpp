@@ -299,6 +299,26 @@ static bool cooperates(const KernelTrace &Trace) {
          });
 }
 
+/// An object whose accesses lie in its absent class.
+static const ValueDecl *opaqueShared(const FunctionDecl &Kernel,
+                                     const OpaqueUse &Use) {
+  const VarDecl *Found = nullptr;
+  if (Use.HasAny)
+    anyPart(Kernel.getBody(), [&](const Stmt &Part) {
+      const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Part);
+      const VarDecl *Object =
+          Call && llvm::is_contained({OO_Subscript, OO_Call},
+                                     Call->getOperator())
+              ? namedVariable(Call->getArg(0))
+              : nullptr;
+      if (Object && Object->hasAttr<CUDASharedAttr>() &&
+          isOpaqueType(Object->getType()))
+        Found = Object;
+      return Found != nullptr;
+    });
+  return Found;
+}
+
 void UnitAnalysis::analyseKernel(const Subject &Kernel) {
   const FunctionDecl &Written = Kernel.Written;
   const ArrayRef<const FunctionDecl *> Instances = Kernel.Instances;
@@ -368,6 +388,10 @@ void UnitAnalysis::analyseKernel(const Subject &Kernel) {
               "the value of '" + Opaque.Guessed + "' is unknown");
       else if (!Run.Trace->Unmodelled.empty())
         Lower(Coverage::Partial, Run.Trace->Unmodelled);
+      else if (const ValueDecl *Unknown = opaqueShared(*Instance, Opaque))
+        Lower(Coverage::Partial, "the type of shared '" +
+                                     Unknown->getNameAsString() +
+                                     "' is unknown");
       else if (Run.RanOut)
         Lower(Coverage::Partial, "too many accesses to compare them all");
       std::optional<KernelRun> Concrete;

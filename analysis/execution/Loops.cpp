@@ -303,7 +303,7 @@ void Executor::forgetWrites(const LoopRun &Run) {
   for (const MemoryAccess &Each :
        ArrayRef(M.Trace.Accesses).drop_front(Run.FirstAccess))
     if (Each.Kind != MemoryAccess::Read)
-      Mem.forgetContents(*Each.Object);
+      Mem.forgetContents(*Each.Object, /*ByLoop=*/true);
 }
 
 /// The iterations that do not run would write and wait as those before them

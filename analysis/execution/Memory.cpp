@@ -349,7 +349,9 @@ Value Memory::atomic(Value Address, QualType Type, Op Operation, Value Operand,
   return Old;
 }
 
-void Memory::forgetContents(MemoryObject &Object) {
+void Memory::forgetContents(MemoryObject &Object, bool ByLoop) {
+  Object.IsClobbered |= !ByLoop;
+  Object.SkippedAt = M.Clock + 1;
   Object.PartlyTraced = true;
   if (Concrete)
     Concrete->forget(Object);

@@ -58,7 +58,8 @@ public:
   void clobber(Value Address, Value Source);
   /// A value that is the same in two threads if the locals at \p Address are.
   Value summary(Value Address);
-  void forgetContents(MemoryObject &Object);
+  /// \p ByLoop says that only iterations which did not run have written it.
+  void forgetContents(MemoryObject &Object, bool ByLoop = false);
   /// Keeps no write for later reads to see.
   void forgetKnownWrites();
 

@@ -26,6 +26,10 @@ struct MemoryObject {
   unsigned Slot = 0;
   /// It has writes that are not in the trace.
   bool PartlyTraced = false;
+  /// Some of those are not just further iterations of a loop.
+  bool IsClobbered = false;
+  /// The position of the last iterations with such writes.
+  unsigned SkippedAt = 0;
   /// Further parameters that point into it, by their offsets.
   llvm::SmallVector<std::pair<int64_t, const clang::ValueDecl *>, 0> Parts = {};
   /// Set if it stands for that shared object in another block of the cluster.

@@ -21,6 +21,8 @@ void keepCommon(Launch &Into, const Launch &Other) {
   for (auto [Passed, Theirs] : llvm::zip(Into.Arguments, Other.Arguments))
     if (Passed != Theirs)
       Passed = {};
+  for (auto [Many, Theirs] : llvm::zip(Into.HasManyBlocks, Other.HasManyBlocks))
+    Many &= Theirs;
   std::erase_if(Into.Facts, [&](const Formula &Fact) {
     return !Other.Facts.contains(Fact);
   });
@@ -332,6 +334,55 @@ private:
     }
   }
 
+  /// Whether large inputs lead here. The facts stand for the tests of an
+  /// argument, and a test that only a flag or a status decides is no obstacle.
+  bool admitsExample(const Expr *Test, bool Outcome,
+                     ArrayRef<const Expr *> Arguments) const {
+    Test = Test->IgnoreParenImpCasts();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(Test);
+        Unary && Unary->getOpcode() == UO_LNot)
+      return admitsExample(Unary->getSubExpr(), !Outcome, Arguments);
+    const auto *Binary = dyn_cast<BinaryOperator>(Test);
+    if (Binary && Binary->isLogicalOp())
+      return admitsExample(Binary->getLHS(), Outcome, Arguments) &&
+             admitsExample(Binary->getRHS(), Outcome, Arguments);
+    if (!Binary || !Binary->isComparisonOp() ||
+        anyPart(Test,
+                [&](const Stmt &Part) {
+                  return variableOf(&Part) &&
+                         any_of(Arguments, [&](const Expr *Each) {
+                           return namedVariable(Each) == variableOf(&Part);
+                         });
+                }) ||
+        llvm::none_of(
+            std::array{Binary->getLHS(), Binary->getRHS()},
+            [&](const Expr *Side) { return Host.constantOf(Side) > 0; }))
+      return true;
+    return !Host.example(Test, std::nullopt, Known).Possible.contains(!Outcome);
+  }
+
+  void addExamples(const Expr *Grid, ArrayRef<const Expr *> Arguments,
+                   Launch &Start) const {
+    const bool IsAdmitted = all_of(Guards, [&](const HostGuard &Each) {
+      return !Each.Test || Each.Test->isValueDependent() ||
+             admitsExample(Each.Test, Each.Outcome, Arguments);
+    });
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      const Numbers Blocks = Host.example(Grid, Axis, Known);
+      Start.HasManyBlocks[Axis] =
+          Start.Grid[Axis] ? Start.Grid[Axis] > 1
+                           : IsAdmitted && !Blocks.Possible.empty() &&
+                                 *Blocks.Possible.rbegin() > 1;
+    }
+    for (auto [Passed, Written] : llvm::zip(Start.Arguments, Arguments))
+      if (IsAdmitted && !Passed.Constant && Written->getType()->isIntegerType())
+        if (const Numbers Some = Host.example(Written, std::nullopt, Known);
+            Some.Complete && !Some.Possible.empty())
+          Passed.Example = Some.Possible.contains(AnySize)
+                               ? AnySize
+                               : *Some.Possible.rbegin();
+  }
+
   void assume(const Expr *Subject, const Expr *Equal, const Stmt &Within) {
     const std::optional<int64_t> Number =
         Host.evaluate(Equal, std::nullopt, Known).single();
@@ -353,7 +404,6 @@ private:
                                 Enclosing, Guards);
     Launch Start;
     Start.Loc = Where.getBeginLoc();
-    Start.IsWritten = true;
     Numbers Extents[3];
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Start.Grid[Axis] = Host.evaluate(Grid, Axis, Known).single();
@@ -373,6 +423,7 @@ private:
     }
 
     findSharedBuffers(Arguments, Start);
+    addExamples(Grid, Arguments, Start);
     HostFacts Facts(Host, Known, Start.Loc, Arguments);
     Start.Facts = Facts.collect(Guards, Grid, Block);
     Start.SharedBytes = Facts.sharedBytes(SharedBytes, Block);

@@ -1,6 +1,7 @@
 #include "analysis/launches/HostValues.h"
 #include "analysis/OpaqueCode.h"
 #include "analysis/UserCode.h"
+#include "analysis/launches/Launch.h"
 #include "analysis/values/Arithmetic.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -141,7 +142,11 @@ private:
     if (const VarDecl *Variable =
             namedVariable(Axis ? cast<MemberExpr>(Place)->getBase() : Place))
       Into.Assignments[Variable].push_back(
-          {Content, Axis, Where->getEndLoc(), Branch, Loop});
+          {Content, Axis, Where->getEndLoc(), Branch, Loop,
+           !Content &&
+               (isa<CallExpr>(Where) ||
+                (isa<UnaryOperator>(Where) &&
+                 cast<UnaryOperator>(Where)->getOpcode() == UO_AddrOf))});
   }
 
   HostValues &Into;
@@ -155,8 +160,10 @@ HostValues::HostValues(ASTContext &AST) : AST(AST) {
 
 class HostValues::Evaluation {
 public:
-  Evaluation(const HostValues &Unit, const Assumptions &Known)
-      : Unit(Unit), Sources(Unit.AST.getSourceManager()), Known(Known) {}
+  Evaluation(const HostValues &Unit, const Assumptions &Known,
+             bool WantsExample)
+      : Unit(Unit), Sources(Unit.AST.getSourceManager()), Known(Known),
+        WantsExample(WantsExample) {}
 
   Numbers of(const Expr *E, std::optional<unsigned> Axis = std::nullopt) {
     if (!E || E->isValueDependent() || ++Effort > MaxValueEffort)
@@ -168,7 +175,7 @@ public:
     if (const auto Number = Axis ? std::nullopt : Unit.constantOf(E))
       return exactly(*Number);
     if (const Expr *Inner = E->IgnoreParenCasts(); Inner != E)
-      return Inner->getType()->isFloatingType() ? Numbers() : of(Inner, Axis);
+      return Inner->getType()->isFloatingType() ? derived() : of(Inner, Axis);
 
     if (const VarDecl *Variable = namedVariable(E))
       return ofVariable(*Variable, Axis, E->getBeginLoc());
@@ -180,7 +187,7 @@ public:
     }
     if (Axis) {
       const auto [Part, IsWhole] = extentIn(*E, *Axis);
-      return of(Part, IsWhole ? Axis : std::nullopt);
+      return Part ? of(Part, IsWhole ? Axis : std::nullopt) : derived();
     }
     if (const std::optional<unsigned> Field = axisOf(E))
       return of(cast<MemberExpr>(E)->getBase(), Field);
@@ -196,11 +203,50 @@ public:
         return unite(A, B);
       return combine(A, B, [](int64_t X, int64_t Y) { return std::min(X, Y); });
     }
-    return {};
+    if (Call && Call->getNumArgs() > 0 && WantsExample)
+      return ofCall(*Call);
+    return isa<CallExpr, MemberExpr, ArraySubscriptExpr>(E) ? input()
+                                                            : derived();
   }
 
 private:
   static Numbers exactly(int64_t Number) { return {{Number}, true}; }
+  Numbers input() const { return WantsExample ? exactly(AnySize) : Numbers(); }
+  Numbers derived() const {
+    return WantsExample ? Numbers{{AnySize}, false} : Numbers();
+  }
+
+  /// A helper such as `divUp` is followed. A function that is given no number
+  /// but a constant, such as `atoi` or `size(0)`, fetches an input.
+  Numbers ofCall(const CallExpr &Call) {
+    const FunctionDecl *Definition = nullptr;
+    const auto *Body = dyn_cast_or_null<CompoundStmt>(
+        Call.getDirectCallee() ? Call.getDirectCallee()->getBody(Definition)
+                               : nullptr);
+    const auto *Return = Body && Body->size() == 1
+                             ? dyn_cast<ReturnStmt>(Body->body_front())
+                             : nullptr;
+    if (all_of(Call.arguments(), [&](const Expr *Each) {
+          return !Each->getType()->isArithmeticType() ||
+                 (Call.getNumArgs() == 1 && Unit.constantOf(Each));
+        }))
+      return input();
+    if (!Return || isa<CXXOperatorCallExpr>(Call))
+      return derived();
+    const llvm::SaveAndRestore Outside(Known);
+    bool IsComplete = true;
+    for (const auto [Parameter, Passed] :
+         zip(Definition->parameters(), Call.arguments())) {
+      const Numbers Given = of(Passed);
+      if (Given.Possible.empty())
+        return {};
+      IsComplete &= Given.Complete;
+      Known.emplace_back(Parameter, *Given.Possible.rbegin());
+    }
+    Numbers Result = of(Return->getRetValue());
+    Result.Complete &= IsComplete;
+    return Result;
+  }
 
   static Numbers unite(Numbers A, const Numbers &B) {
     A.Possible.insert(B.Possible.begin(), B.Possible.end());
@@ -224,7 +270,7 @@ private:
 
   Numbers ofOperator(const BinaryOperator &Binary) {
     if (!Binary.getLHS()->getType()->isIntegerType())
-      return {};
+      return Binary.getType()->isBooleanType() ? Numbers() : derived();
     const auto With = [&](auto Operation) {
       return combine(of(Binary.getLHS()), of(Binary.getRHS()), Operation);
     };
@@ -244,6 +290,8 @@ private:
       return With(std::greater_equal<>());
     case BO_LE:
       return With(std::less_equal<>());
+    case BO_NE:
+      return With(std::not_equal_to<>());
     default:
       break;
     }
@@ -258,7 +306,7 @@ private:
     const auto Calls =
         Unit.Callers.find(Function ? Function->getCanonicalDecl() : nullptr);
     if (Calls == Unit.Callers.end())
-      return {};
+      return Axis ? derived() : input();
     Numbers All{{}, Unit.Mentions.lookup(Calls->first) <= Calls->second.size()};
     const unsigned Index = Parameter.getFunctionScopeIndex();
     for (const CallExpr *Call : Calls->second)
@@ -292,7 +340,13 @@ private:
       if (IsLocal && Unit.isBefore(Use, Each.Loc) &&
           !(Each.Loop && Unit.within(Use, Each.Loop)))
         continue;
-      Add(IsLocal && !Before
+      // What a loop leaves is not one step from the start.
+      if (WantsExample && !Each.IsFromOutside &&
+          (!Each.Content ||
+           (Each.Loop && !(Before && Unit.within(Use, Each.Loop)))))
+        return {};
+      Add(Each.IsFromOutside ? input()
+          : IsLocal && !Before
               ? Numbers()
               : of(Each.Content, Each.Axis ? std::nullopt : Axis));
       Overwritten = IsLocal && Before &&
@@ -311,7 +365,9 @@ private:
         (!Init || (Default && all_of(Default->arguments(),
                                      llvm::IsaPred<CXXDefaultArgExpr>)));
     if (!Overwritten && (Parameter || !Placeholder))
-      Add(Parameter ? ofParameter(*Parameter, Axis) : of(Init, Axis));
+      Add(Parameter ? ofParameter(*Parameter, Axis)
+          : Init    ? of(Init, Axis)
+                    : input());
     All.Complete &= !Unit.Aliased.contains(&Variable);
     if (!All.Source && !Axis)
       All.Source = &Variable;
@@ -320,7 +376,8 @@ private:
 
   const HostValues &Unit;
   const SourceManager &Sources;
-  const Assumptions &Known;
+  Assumptions Known;
+  bool WantsExample;
   unsigned Effort = 0;
 };
 
@@ -380,7 +437,12 @@ HostValues::definitionOf(const VarDecl &Variable, std::optional<unsigned> Axis,
 
 Numbers HostValues::evaluate(const Expr *E, std::optional<unsigned> Axis,
                              const Assumptions &Known) const {
-  return Evaluation(*this, Known).of(E, Axis);
+  return Evaluation(*this, Known, /*WantsExample=*/false).of(E, Axis);
+}
+
+Numbers HostValues::example(const Expr *E, std::optional<unsigned> Axis,
+                            const Assumptions &Known) const {
+  return Evaluation(*this, Known, /*WantsExample=*/true).of(E, Axis);
 }
 
 } // namespace warptidy

@@ -12,6 +12,10 @@
 
 namespace warptidy {
 
+/// Stands for a size that the program's input chooses. It is a multiple of no
+/// usual block's width.
+inline constexpr int64_t AnySize = 5016;
+
 struct Argument {
   std::optional<int64_t> Constant;
   /// The host passes the block's extent on this axis, whatever that is.
@@ -19,11 +23,13 @@ struct Argument {
   /// It points into the buffer of that earlier argument, Offset bytes further.
   std::optional<unsigned> SameBuffer = {};
   int64_t Offset = 0;
+  /// A value that the host passes for some input; AnySize if it passes all.
+  std::optional<int64_t> Example = {};
 
   auto operator<=>(const Argument &) const = default;
   static auto fields(auto &Self) {
-    return std::tie(Self.Constant, Self.BlockAxis, Self.SameBuffer,
-                    Self.Offset);
+    return std::tie(Self.Constant, Self.BlockAxis, Self.SameBuffer, Self.Offset,
+                    Self.Example);
   }
 };
 
@@ -65,14 +71,14 @@ struct HostLaunch {
   std::set<Formula> Facts;
   /// Of dynamic shared memory; empty if they are not known.
   Formula SharedBytes;
-  /// It stands for a launch in the source, so its grid is no guess.
-  bool IsWritten = false;
+  /// The axes on which some input gives the grid more than one block.
+  std::array<bool, 3> HasManyBlocks = {};
 
   auto operator<=>(const HostLaunch &) const = default;
   static auto fields(auto &Self) {
     return std::tie(Self.Block, Self.Assumed, Self.HasOthers, Self.Grid,
                     Self.Arguments, Self.Facts, Self.SharedBytes,
-                    Self.IsWritten);
+                    Self.HasManyBlocks);
   }
 };
 

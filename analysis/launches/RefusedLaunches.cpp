@@ -187,7 +187,13 @@ private:
   }
 
   bool mayOptIn(const FunctionDecl &Kernel) const {
-    bool May = Facts.IsInOtherFiles && Facts.IsInOtherFiles(OptInName, "") &&
+    const bool IsProgram =
+        llvm::any_of(userFunctions(AST), std::mem_fn(&FunctionDecl::isMain));
+    const bool IsPrivate = AST.getSourceManager().isInMainFile(
+                               Kernel.getCanonicalDecl()->getLocation()) &&
+                           (IsProgram || !Kernel.isExternallyVisible());
+    bool May = !IsPrivate && Facts.IsInOtherFiles &&
+               Facts.IsInOtherFiles(OptInName, "") &&
                Facts.IsInOtherFiles(Kernel.getNameAsString(), "");
     forEachUserStatement(AST, [&](const Stmt &Part, const FunctionDecl *) {
       const auto *Call = dyn_cast<CallExpr>(&Part);

@@ -6,7 +6,7 @@ namespace warptidy {
 
 static constexpr uint64_t SizeChoices = 3;
 
-std::vector<BlockPair> BlockPair::all(const KernelTrace &Trace) {
+std::vector<BlockPair> BlockPair::all(const KernelTrace &Trace, bool ByLaunch) {
   const auto Origin = std::make_shared<Block>();
   for (uint64_t Seed = 0; Seed < SizeChoices; ++Seed) {
     std::optional<Scenario> Made = Scenario::generic(Trace, Seed);
@@ -18,7 +18,8 @@ std::vector<BlockPair> BlockPair::all(const KernelTrace &Trace) {
   std::vector<BlockPair> Pairs;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const std::optional<int64_t> Extent = Trace.Start.Grid[Axis];
-    if (Extent ? *Extent == 1 : !Trace.BlockIndex[Axis])
+    if ((Extent ? *Extent == 1 : !Trace.BlockIndex[Axis]) ||
+        (ByLaunch && !Trace.Start.HasManyBlocks[Axis]))
       continue;
     for (const int64_t Index : std::set<int64_t>{1, Extent.value_or(2) - 1}) {
       BlockNumber Number = {};

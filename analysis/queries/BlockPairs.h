@@ -15,7 +15,8 @@ public:
   /// Block 0 with its neighbour on each axis that has one, and with the last
   /// block; each in both orders. An axis has neighbours if its extent is known,
   /// or if the kernel reads its index.
-  static std::vector<BlockPair> all(const KernelTrace &Trace);
+  /// With \p ByLaunch, the launch must show that it has.
+  static std::vector<BlockPair> all(const KernelTrace &Trace, bool ByLaunch);
   /// Whether it differs between blocks in a way that no valuation shows.
   static bool hidesBlock(Value Subject);
   /// Whether the address in two blocks can be compared.

@@ -37,6 +37,12 @@ std::vector<Deadlock> findDeadlocks(const KernelTrace &Trace) {
       continue;
     if (!Stuck)
       return {};
+    // The host may keep a count small that the search has made large.
+    Valuation Least(Trace.threads(), {0, Interval::of(1), Interval::of(1)});
+    if (reaches(Least, *Stuck->Wait->Path, Stuck->By.Thread))
+      if (const auto Modest = Schedule(Trace, Least).playOut();
+          Modest.IsCertain && !Modest.Stuck && Stuck->MissingBytes)
+        return {};
     const unsigned Waiter = Stuck->By.Thread;
     Stuck->By = Search.describe(*Run);
     Stuck->By.Thread = Stuck->By.Other = Waiter;

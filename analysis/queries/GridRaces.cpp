@@ -62,7 +62,7 @@ public:
     });
     if (ByObject.empty())
       return {};
-    Pairs = BlockPair::all(Trace);
+    Pairs = BlockPair::all(Trace, /*ByLaunch=*/true);
     for (const std::vector<const MemoryAccess *> &Accesses :
          make_second_range(ByObject))
       // Buffers that take turns race in the same statements.
@@ -180,7 +180,8 @@ private:
 
 std::vector<GridRace> findGridRaces(const KernelTrace &Trace) {
   // Code that was not followed, and a library's atomics, may order blocks.
-  if (!Trace.Start.IsWritten || !Trace.Unmodelled.empty() || Trace.LastRelease)
+  if (!is_contained(Trace.Start.HasManyBlocks, true) ||
+      !Trace.Unmodelled.empty() || Trace.LastRelease)
     return {};
   return GridRaceFinder(Trace).run();
 }

@@ -75,19 +75,37 @@ std::optional<Scenario> Scenario::sized(const KernelTrace &Trace, Value Subject,
 
 std::vector<Scenario> Scenario::ofEdges(const KernelTrace &Trace) {
   Scenario First(Trace, 0);
+  const int64_t Ragged =
+      2 * Trace.threads() + divideCeil(Trace.Start.Block.X, 2);
+  // The sizes that the host derives from others, and that no fact may move.
+  SmallVector<std::pair<Value, int64_t>> Derived;
+  bool KnowsGrid = true;
   for (const Value Fact : Trace.Facts)
-    if (Fact->From & origin::BlockIndex)
-      First.fix(Fact, 2 * Trace.threads() + divideCeil(Trace.Start.Block.X, 2));
-  if (!First.settle())
+    for (const auto &[Symbol, Index] : Trace.Parameters) {
+      if (!(Fact->From & origin::BlockIndex) || !isMadeFrom(Fact, Symbol))
+        continue;
+      const std::optional<int64_t> Example =
+          Index < Trace.Start.Arguments.size()
+              ? Trace.Start.Arguments[Index].Example
+              : std::nullopt;
+      KnowsGrid &= Example.has_value();
+      if (Example)
+        First.fix(Symbol, Example == AnySize ? Ragged : *Example);
+      if (Example && Example != AnySize)
+        Derived.emplace_back(Symbol, *Example);
+    }
+  if (!First.settle() || any_of(Derived, [&](const auto &Each) {
+        return First.Numbers.evaluate(Each.first, 0) != Each.second;
+      }))
     return {};
   BlockNumber Second = {}, Last = {};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const int64_t Extent =
-        First.extent(Axis).value_or(Trace.Start.IsWritten ? 2 : 1);
+        First.extent(Axis).value_or(Trace.Start.HasManyBlocks[Axis] ? 2 : 1);
     if (const Value Symbol = Trace.GridExtent[Axis])
       First.set(Symbol, Extent);
     if (Trace.BlockIndex[Axis]) {
-      Last[Axis] = Extent - 1;
+      Last[Axis] = KnowsGrid || Trace.Start.Grid[Axis] ? Extent - 1 : 0;
       Second[Axis] = std::min<int64_t>(1, Last[Axis]);
     }
   }

@@ -36,7 +36,7 @@ public:
         Signals.push_back(&Each);
     if (Signals.empty())
       return {};
-    for (BlockPair &Blocks : BlockPair::all(Trace))
+    for (BlockPair &Blocks : BlockPair::all(Trace, /*ByLaunch=*/false))
       for (const MemoryAccess *Signal : Signals)
         check(Blocks, *Signal);
     // A write needs only one signal that is in order.

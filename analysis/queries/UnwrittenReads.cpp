@@ -32,7 +32,7 @@ public:
         return;
       if (!Sources.empty())
         checkUses(Access);
-      if (Access.Object->Where != Space::Shared || Access.Object->PartlyTraced)
+      if (Access.Object->Where != Space::Shared || !isTraced(*Access.Object))
         continue;
       if (Access.Kind == MemoryAccess::Write)
         write(Access);
@@ -66,6 +66,21 @@ private:
                               MaxSharedBytes),
           Fresh);
     return Each;
+  }
+
+  /// Iterations that did not run may have written it, unless all that did run
+  /// only update what it holds.
+  bool isTraced(const MemoryObject &Object) {
+    const auto [Entry, IsNew] =
+        Traced.try_emplace(&Object, !Object.PartlyTraced);
+    if (IsNew && Object.PartlyTraced && !Object.IsClobbered) {
+      const auto IsFirstValue = [&](const MemoryAccess &Each) {
+        return Each.Object == &Object && Each.Kind == MemoryAccess::Write &&
+               !Each.Increments && Each.Position < Object.SkippedAt;
+      };
+      Entry->second = none_of(Trace.Accesses, IsFirstValue);
+    }
+    return Entry->second;
   }
 
   static bool fits(const Bytes &Object, int64_t Offset, unsigned Size) {
@@ -276,6 +291,7 @@ private:
   Scenario &Block;
   std::vector<UnwrittenRead> &Found;
   std::map<const MemoryObject *, Bytes> Objects;
+  DenseMap<const MemoryObject *, bool> Traced;
   std::vector<Source> Sources;
   DenseMap<Value, Marks> Known;
   DenseMap<Value, const WarpCall *> Shuffles;

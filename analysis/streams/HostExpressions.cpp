@@ -291,6 +291,12 @@ std::optional<HostValue> HostRun::callStandard(const Expr &Call,
                                                Values Arguments) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
   const StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
+  const bool FillsRange = llvm::is_contained({"fill", "fill_n", "iota"}, Name);
+  // Without a function of the user's, these go through what they are given.
+  if (!Method && Callee.isInStdNamespace() && Arguments.size() == 3 &&
+      Callee.getParamDecl(0)->getType()->isPointerType() &&
+      (FillsRange || Name == "accumulate" || Name == "copy"))
+    touchOnHost(Arguments[0], 1, FillsRange, Call);
   const bool IsPlain =
       Method ? isPlainClass(*Method->getParent())
              : Callee.getBuiltinID() ||
@@ -326,6 +332,13 @@ std::optional<HostValue> HostRun::callStandard(const Expr &Call,
       return Storage.moved(std::nullopt);
     }
   }
+  if (Method && Method->getParent()->getName() == "array" &&
+      (Name == "data" || Callee.getOverloadedOperator() == OO_Subscript))
+    return Name == "data" ? This
+                          : combine(BO_Add, This, Arguments[0],
+                                    Unit.AST.getPointerType(Call.getType()));
+  if (Method && Method->getParent()->getName() == "array" && Name != "size")
+    return std::nullopt;
   const bool Copies = Name == "memcpy" || Name == "memmove";
   if (Arguments.size() == 3 && (Copies || Name == "memset" || Name == "memcmp"))
     for (const unsigned Index : {0, 1})

@@ -14,7 +14,8 @@ namespace warptidy {
 static constexpr unsigned MaxRootSteps = 40'000, MaxCalleeSteps = 10'000;
 static constexpr unsigned MaxHostCallDepth = 6;
 /// Iterations that run with their own numbers, in a loop that uses the device.
-static constexpr unsigned OwnIterations = 3;
+/// The second is for one whose end is known.
+static constexpr unsigned OwnIterations = 3, CountedIterations = 16;
 
 static bool usesDevice(const Stmt &S) {
   const auto *Call = dyn_cast<CallExpr>(&S);
@@ -156,9 +157,11 @@ void HostRun::runLoop(const Stmt &Loop, const Expr *Test, const Stmt *Body,
   const llvm::SaveAndRestore Breaks(Top->Broken, &Left),
       Continues(Top->Continued, &Again);
   const auto *Each = dyn_cast<CXXForRangeStmt>(&Loop);
+  bool IsCounted = false;
   const auto Iterate = [&](bool IsFirst) {
     if (Test && !(IsFirst && isa<DoStmt>(Loop))) {
       const std::optional<int64_t> Goes = evaluate(Test).integer();
+      IsCounted = Goes && isa<ForStmt, CXXForRangeStmt>(Loop);
       if (Goes == 0 || (!Goes && !IsFirst))
         merge(Left, Now);
       if (Goes == 0)
@@ -169,8 +172,15 @@ void HostRun::runLoop(const Stmt &Loop, const Expr *Test, const Stmt *Body,
     merge(Now, std::exchange(Again, {}));
     evaluate(Step);
   };
-  const unsigned Own = anyPart(Body, usesDevice) ? OwnIterations : 1;
-  for (unsigned Iteration = 0; Iteration < Own && Now; ++Iteration)
+  const bool UsesDevice = anyPart(Body, usesDevice);
+  // Only a short body is worth more, such as one that makes an array of
+  // streams.
+  const unsigned ShortUntil = Steps + MaxCalleeSteps / 5;
+  for (unsigned Iteration = 0;
+       Now && Iteration < (!UsesDevice                       ? 1
+                           : IsCounted && Steps < ShortUntil ? CountedIterations
+                                                             : OwnIterations);
+       ++Iteration)
     Iterate(Iteration == 0);
   const llvm::SaveAndRestore Unsettled(IsTentative, true);
   for (Flow Before = Now; Now; Now = Before) {
@@ -280,10 +290,16 @@ void HostRun::runRoot(const FunctionDecl &Function) {
 
 std::vector<HostFault> findHostFaults(ASTContext &AST) {
   llvm::SetVector<const FunctionDecl *> Roots;
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>>
+      Callers;
   bool MayShare = false;
   forEachUserStatement(AST, [&](const Stmt &Part, const FunctionDecl *In) {
-    if (In && usesDevice(Part) && !isDeviceCode(*In) && !In->isTemplated())
-      Roots.insert(In);
+    if (In && !isDeviceCode(*In) && !In->isTemplated()) {
+      if (usesDevice(Part))
+        Roots.insert(In);
+      else if (const FunctionDecl *Callee = calleeOf(Part))
+        Callers[Callee->getCanonicalDecl()].push_back(In);
+    }
     const auto *Name = dyn_cast<DeclRefExpr>(&Part);
     const auto *Member = dyn_cast<MemberExpr>(&Part);
     const NamedDecl *Named = Name     ? Name->getDecl()
@@ -295,9 +311,9 @@ std::vector<HostFault> findHostFaults(ASTContext &AST) {
   });
   if (Roots.empty())
     return {};
-  for (const FunctionDecl *Each : userFunctions(AST))
-    if (Each->isMain())
-      Roots.insert(Each);
+  // With their callers, which may be given the memory.
+  for (size_t Index = 0; Index < Roots.size(); ++Index)
+    Roots.insert_range(Callers.lookup(Roots[Index]->getCanonicalDecl()));
   HostUnit Unit{AST, HostValues(AST), MayShare};
   for (const FunctionDecl *Each : Roots)
     HostRun(Unit).runRoot(*Each);

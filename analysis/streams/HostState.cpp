@@ -92,12 +92,13 @@ void HostState::order(std::optional<int64_t> Stream, const StreamClock &After) {
 void HostState::enqueue(std::optional<int64_t> Stream, unsigned Number,
                         std::vector<Touch> Touches) {
   order(Stream, startOf(Stream));
-  if (!Stream)
-    return;
-  Streams[*Stream][*Stream] = Number;
+  // Work in a stream that is not known precedes all that is enqueued later, and
+  // so races only with the host.
+  const int64_t Key = Stream.value_or(Interval::Most);
+  order(Stream, {{Key, Number}});
   if (!Touches.empty())
     Pending.push_back(
-        {*Stream, Number,
+        {Key, Number,
          std::make_shared<std::vector<Touch>>(std::move(Touches))});
 }
 

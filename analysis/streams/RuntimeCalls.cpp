@@ -150,10 +150,14 @@ void HostRun::transfer(const CallExpr &Call, StringRef Name, Values Arguments) {
   enqueue(Stream, std::move(Touches));
   if (Buffer *Filled = Arguments[0].Target)
     Now->forget(Filled);
+  constexpr int64_t DeviceToHost = 2;
+  const bool IsFromDevice =
+      Copies && Arguments.size() > 3 && Arguments[3].integer() == DeviceToHost;
   const bool StaysOnDevice = To == Buffer::Device && From == Buffer::Device;
-  const bool IsQueued = To >= Buffer::Pinned &&
-                        (From >= Buffer::Pinned ||
-                         (From == Buffer::Pageable && To == Buffer::Device));
+  const bool IsQueued =
+      To >= Buffer::Pinned &&
+      (From >= Buffer::Pinned || (From == Buffer::Unknown && IsFromDevice) ||
+       (From == Buffer::Pageable && To == Buffer::Device));
   if (IsAsync ? !IsQueued : !StaysOnDevice)
     Now->waitFor(Now->startOf(streamOf(Stream)));
 }
@@ -167,6 +171,7 @@ void HostRun::callRuntime(const CallExpr &Call, StringRef Name,
   };
   const auto Allocate = [&](Buffer::KindTy Kind) {
     const HostValue Holder = Arguments[0];
+    touchOnHost(Holder, sizeof(void *), true, *Call.getArg(0));
     const bool IsVariable = Holder.Target && Holder.Number == 0 &&
                             !anyPart(Call.getArg(0), llvm::IsaPred<MemberExpr>);
     const HostValue Memory = allocate(
@@ -180,9 +185,11 @@ void HostRun::callRuntime(const CallExpr &Call, StringRef Name,
   };
   constexpr int64_t NonBlocking = 1;
 
-  if (Is(2, {"cudaMalloc", "cudaMallocPitch"})) {
+  if (Is(2, {"cudaMalloc", "cudaMallocPitch", "cudaMallocAsync"})) {
     Allocate(Buffer::Device);
-    if (Name == "cudaMallocPitch")
+    if (Name == "cudaMallocAsync")
+      enqueue(Arguments.back(), {});
+    else if (Name == "cudaMallocPitch")
       Now->store(Arguments[1], {});
   } else if (Is(2, {"cudaMallocManaged"})) {
     Allocate(Buffer::Managed);

@@ -113,6 +113,21 @@ __global__ void harmless(const int *in, int *out, int *size, int *lock, int *sum
   }
 }
 
+// The host gives each of these one block.
+template <int> __global__ void lastPass(const float *in, float *out) {
+  if (threadIdx.x == 0)
+    *out += in[blockIdx.x];
+}
+
+void finish(float *in, float *out, int count, int parts) {
+  while (count > 256)
+    count = (count + 255) / 256;
+  lastPass<0><<<(count + 255) / 256, 32>>>(in, out);
+  if (parts > 1)
+    return;
+  lastPass<1><<<parts, 32>>>(in, out);
+}
+
 void launch(float *a, float *b, float *c, int *i, int *j, int *k, int *l, int *m, unsigned *tickets, int n) {
   steps<<<n, 64>>>(a, b, n);
   clearAndAdd<<<8, 32>>>(i, j);

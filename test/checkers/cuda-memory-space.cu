@@ -39,6 +39,18 @@ float onHost() {
   return first[1];
 }
 
+template <typename T> T *allocate() {
+  T *memory;
+  TWIN(cudaMallocManaged, cudaMalloc)(&memory, sizeof(T));
+  return memory;
+}
+
+void deepCopy() {
+  float **table = allocate<float *>();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: the host writes device memory
+  cudaMalloc(&table[0], 128);
+}
+
 // A pointer that is not followed, one that may have been pinned, and one that may be either.
 void harmless(bool onDevice) {
   float *device, *heap = (float *)malloc(128), *either = heap;

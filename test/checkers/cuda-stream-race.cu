@@ -32,7 +32,7 @@ struct Lane {
 };
 
 void wrongStream(int *device) {
-  Lane lanes[2];
+  Lane lanes[6];
   for (Lane &each : lanes) {
     cudaStreamCreate(&each.stream);
     cudaMallocHost(&each.pinned, 128);
@@ -68,6 +68,15 @@ void sourceReused(int rounds) {
     cudaMemcpyAsync(device, pinned, 4, cudaMemcpyHostToDevice);
     NEEDED(cudaStreamSynchronize(0);)
   }
+}
+
+int inAnyStream(const int *device, cudaStream_t stream) {
+  int *pinned;
+  cudaMallocHost(&pinned, 4);
+  cudaMemcpyAsync(pinned, device, 4, cudaMemcpyDeviceToHost, stream);
+  NEEDED(cudaStreamSynchronize(stream);)
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: the host reads byte 0 of 'pinned'
+  return *pinned;
 }
 
 // Each of these may wait, or the host reads other bytes.

@@ -22,8 +22,8 @@ __global__ void raggedTree(const float *in, float *out, int n) {
     out[blockIdx.x] = part[0];
 }
 
-// The same, but the grid has whole blocks alone.
-__global__ void wholeBlocks(const float *in, float *out, int n) {
+// The same, but the grid has whole blocks alone, or the size is always a multiple.
+template <int> __global__ void wholeBlocks(const float *in, float *out, int n) {
   __shared__ float part[64];
   const int t = threadIdx.x, i = blockIdx.x * 64 + t;
   if (i < n)
@@ -36,8 +36,9 @@ __global__ void histogram(const unsigned *in, unsigned *out) {
   __shared__ unsigned bins[32];
   NEEDED(bins[threadIdx.x] = 0;)
   __syncthreads();
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 0 atomically updates an element of 'bins', which no thread
-  atomicAdd(&bins[in[threadIdx.x] % 32], 1);
+  for (int i = threadIdx.x; i < 1000000; i += 32)
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 0 atomically updates an element of 'bins', which no thread
+    atomicAdd(&bins[in[i] % 32], 1);
   __syncthreads();
   out[threadIdx.x] = bins[threadIdx.x];
 }
@@ -71,9 +72,14 @@ __global__ void harmless(const float *in, float *out, int count) {
     out[t] = value + sized[t] + scattered[t];
 }
 
+static void forSize(float *in, float *out, int n) { wholeBlocks<2><<<(n + 63) / 64, 64>>>(in, out, n); }
+
 void launch(float *in, float *out, unsigned *keys, unsigned *counts, int n) {
   raggedTree<<<(n + 63) / 64, 64>>>(in, out, n);
-  wholeBlocks<<<n / 64, 64>>>(in, out, n);
+  wholeBlocks<0><<<n / 64, 64>>>(in, out, n);
+  const int padded = (n + 63) / 64 * 64;
+  wholeBlocks<1><<<(padded + 63) / 64, 64>>>(in, out, padded);
+  forSize(in, out, 128), forSize(in, out, 4096);
   histogram<<<1, 32>>>(keys, counts);
   acrossWarps<<<1, 128>>>(in, out);
   harmless<<<1, 64>>>(in, out, n);
