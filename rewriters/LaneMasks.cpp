@@ -4,6 +4,7 @@
 #include "rewriters/Jumps.h"
 #include "rewriters/Purity.h"
 #include "rewriters/Signatures.h"
+#include "rewriters/VariableNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -268,7 +269,9 @@ std::string LaneMasks::spellArm(const Lanes &Present) {
   const auto &If = *cast<IfStmt>(Present.Owner.Where);
   const FunctionDecl &Function = *Present.Owner.Function;
   const bool Holds = Present.Kind == Lanes::Then;
-  const std::string Name = Editor.freshName("branchLanes", Function);
+  const std::string Which = nameOfTest(*If.getCond(), !Holds, Editor);
+  const std::string Name = Editor.freshName(
+      "branchLanes", Function, Which.empty() ? "" : Which + "Lanes");
   const std::string Test =
       isRepeatable(If.getCond())
           ? predicate(*If.getCond(), Holds, Editor)

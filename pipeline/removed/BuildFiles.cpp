@@ -3,6 +3,7 @@
 #include "cuda/Removed.h"
 #include "pipeline/check/RunTexts.h"
 #include "pipeline/removed/Includes.h"
+#include "project/build/LinksByC.h"
 #include "project/build/RemovedOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -62,6 +63,18 @@ std::vector<ReportedFinding> removedFromBuildFiles(const Run &Current) {
                   Version, Line.Named.str(), Oldest.str()),
           repairOf(Line.Changes, File, Text,
                    "no older GPU has to run the program"));
+    if (Version >= 13)
+      for (const unsigned Offset : findLinksByC(Text)) {
+        const std::string Runtime = "-lcudart";
+        Add(Offset,
+            formatv("CUDA {0} no longer launches a kernel without the C++ "
+                    "runtime, which the C compiler does not link",
+                    Version),
+            repairOf(BuildFileChange{Offset,
+                                     static_cast<unsigned>(Runtime.size()),
+                                     Runtime + " -lstdc++"},
+                     File, Text, "the C++ library is GNU's"));
+      }
     for (const RemovedOption &Each : findRemovedOptions(Text)) {
       const unsigned Offset = Each.Words.data() - Text.data();
       if (!Each.IsLibrary)

@@ -124,6 +124,25 @@ private:
     return "";
   }
 
+  /// A search of the project also finds the copy that another program keeps
+  /// beside its `main`, which the build of \p File does not look at.
+  bool isOthersCopy(const std::string &File, const ResolvedInclude &Include) {
+    const std::string Folder = sys::path::parent_path(Include.File).str();
+    if (!headerNamed(Include.File) || Include.Folder != Folder ||
+        isWithin(File, Folder))
+      return false;
+    return none_of(Current.Units,
+                   [&](const Unit &Parse) {
+                     return !isWithin(Parse.Command.File, Folder) &&
+                            is_contained(Parse.Command.ParseFlags,
+                                         "-I" + Folder);
+                   }) &&
+           any_of(Tree.sourcesIn(Folder), [&](const std::string &Other) {
+             return sys::path::parent_path(Other) == Folder &&
+                    Tree.scan(Other).DefinesMain;
+           });
+  }
+
   /// Such code knows that the header may be missing, or is not used at all.
   static bool isPrecaution(const FileOutline &Outline, const Directive &Line) {
     return any_of(Outline.conditionsAt(Line.Begin), [&](const Directive *Test) {
@@ -150,7 +169,9 @@ private:
         return Each.Line.Spelling == Spelling;
       });
       if (Copy != Resolved.end()) {
-        if (std::string Flaw = flawOf(Copy->File);
+        if (std::string Flaw = isOthersCopy(File, *Copy)
+                                   ? "the nearest copy is another program's"
+                                   : flawOf(Copy->File);
             Header->IsOfSdk && !Flaw.empty())
           Lost[File].push_back({&Line, Header, std::move(Flaw)});
       } else if (Header->IsOfSdk ? !isFoundOutside(Current, File, Spelling)
@@ -164,7 +185,8 @@ private:
   void addClosure(const std::string &File, std::set<std::string> &Closure) {
     if (flawOf(File).empty() && Closure.insert(File).second)
       for (const ResolvedInclude &Each : Tree.includesOf(File))
-        addClosure(Each.File, Closure);
+        if (!isOthersCopy(File, Each))
+          addClosure(Each.File, Closure);
   }
 
   /// The names that each outermost file uses and does not define.
