@@ -44,7 +44,7 @@ firstDifferentCell(const device::LaunchData &Launch, size_t Buffer,
   for (size_t At = One == Other ? One.size() : 0; At < One.size(); ++At) {
     if (One[At] == Other[At])
       continue;
-    const device::Cell Found = cellAt(Launch, Buffer, At);
+    device::Cell Found = cellAt(Launch, Buffer, At);
     if (differs(Found, One, Other, Tolerance))
       return Found;
     At = Found.Number.Offset + Found.Number.Size - 1;

@@ -254,6 +254,7 @@ Error tidyUp(Run &Current, Repaired &Outcome, AddedStatements &Added) {
       append_range(ByFile[File].Edits,
                    spreadStatements(File, Current.Texts.at(File), Ends));
   std::vector<ReportedFinding> Steps;
+  Steps.reserve(ByFile.size());
   for (auto &[File, Fix] : ByFile)
     Steps.push_back({"", Severity::Low, {File}, "", "", {}, std::move(Fix)});
   Expected<bool> Changed = Round(Current, Outcome.Originals, Added)
