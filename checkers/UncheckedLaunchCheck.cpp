@@ -30,6 +30,8 @@ private:
   }
 
   std::map<const FunctionDecl *, std::optional<DormantCheck>> Helpers;
+  /// Those that only an edit of a macro could check, by their place in it.
+  std::map<SourceLocation, Finding> InMacros;
 };
 
 const Registration<UncheckedLaunchCheck> UncheckedLaunchRegistration(
@@ -93,12 +95,20 @@ void UncheckedLaunchCheck::checkLaunch(const UncheckedLaunch &Facts,
   }
   Found.Fix =
       repairs(AST).checkLaunch(*Facts.Launch, *Facts.Chain.front().second);
-  report(Found, AST);
+  const SourceLocation End = Facts.Launch->getEndLoc();
+  if (Found.Fix.exists() || !Sources.isMacroBodyExpansion(End))
+    return report(Found, AST);
+  if (const auto [First, IsNew] =
+          InMacros.try_emplace(Sources.getSpellingLoc(End), Found);
+      !IsNew && First->second.Loc != Found.Loc)
+    First->second.Notes.push_back({Found.Loc, "the macro is also used here"});
 }
 
 void UncheckedLaunchCheck::checkUnit(ASTContext &AST, UnseenCode &Unseen) {
   for (const UncheckedLaunch &Facts : LastErrorFlow(AST).uncheckedLaunches())
     checkLaunch(Facts, AST, Unseen);
+  for (const auto &[Place, Found] : std::exchange(InMacros, {}))
+    report(Found, AST);
 }
 
 } // namespace warptidy

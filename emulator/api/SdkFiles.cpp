@@ -31,30 +31,31 @@ namespace sdk {
 #undef cutilChooseCudaDevice
 #undef sdkFindFilePath
 
-int cutGetMaxGflopsDeviceId() { return sdk::sdkLargestDevice(); }
-int gpuGetMaxGflopsDeviceId() { return sdk::sdkLargestDevice(); }
-int cutilDeviceInit(int Count, char **Words) {
+[[gnu::weak]] int cutGetMaxGflopsDeviceId() { return sdk::sdkLargestDevice(); }
+[[gnu::weak]] int gpuGetMaxGflopsDeviceId() { return sdk::sdkLargestDevice(); }
+[[gnu::weak]] int cutilDeviceInit(int Count, char **Words) {
   return sdk::sdkChooseDevice(Count, Words);
 }
-int cutilChooseCudaDevice(int Count, char **Words) {
+[[gnu::weak]] int cutilChooseCudaDevice(int Count, char **Words) {
   return sdk::sdkChooseDevice(Count, Words);
 }
-char *sdkFindFilePath(const char *Name, const char *Program) {
+[[gnu::weak]] char *sdkFindFilePath(const char *Name, const char *Program) {
   return sdk::sdkLocate(Name, Program);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define WARPTIDY_READ(Suffix, Number)                                          \
-  int cutReadFile##Suffix(const char *File, Number **Data, unsigned *Count) {  \
+  [[gnu::weak]] int cutReadFile##Suffix(const char *File, Number **Data,       \
+                                        unsigned *Count) {                     \
     return sdk::cutReadFile##Suffix(File, Data, Count);                        \
   }
 #define WARPTIDY_IMAGE(Suffix, Number)                                         \
-  int cutLoad##Suffix(const char *File, Number **Data, unsigned *Width,        \
-                      unsigned *Height) {                                      \
+  [[gnu::weak]] int cutLoad##Suffix(const char *File, Number **Data,           \
+                                    unsigned *Width, unsigned *Height) {       \
     return sdk::cutLoad##Suffix(File, Data, Width, Height);                    \
   }                                                                            \
-  int cutSave##Suffix(const char *File, Number *Data, unsigned Width,          \
-                      unsigned Height) {                                       \
+  [[gnu::weak]] int cutSave##Suffix(const char *File, Number *Data,            \
+                                    unsigned Width, unsigned Height) {         \
     return sdk::cutSave##Suffix(File, Data, Width, Height);                    \
   }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -75,41 +76,43 @@ WARPTIDY_IMAGE(PGMf, float)
 WARPTIDY_IMAGE(PPMub, uint8_t)
 WARPTIDY_IMAGE(PPM4ub, uint8_t)
 
-void cutFree(void *Data) { sdk::cutFree(Data); }
-char *cutFindFilePath(const char *Name, const char *Program) {
+[[gnu::weak]] void cutFree(void *Data) { sdk::cutFree(Data); }
+[[gnu::weak]] char *cutFindFilePath(const char *Name, const char *Program) {
   return sdk::cutFindFilePath(Name, Program);
 }
-int cutCheckCondition(int Holds, const char *File, int Line) {
+[[gnu::weak]] int cutCheckCondition(int Holds, const char *File, int Line) {
   return sdk::cutCheckCondition(Holds, File, Line);
 }
-int cutGetCmdLineArgumentstr(int Count, const char **Words, const char *Name,
-                             char **Value) {
+[[gnu::weak]] int cutGetCmdLineArgumentstr(int Count, const char **Words,
+                                           const char *Name, char **Value) {
   return sdk::cutGetCmdLineArgumentstr(Count, Words, Name, Value);
 }
-int cutWriteFilef(const char *File, const float *Data, unsigned Count,
-                  float Epsilon) {
+[[gnu::weak]] int cutWriteFilef(const char *File, const float *Data,
+                                unsigned Count, float Epsilon) {
   return sdk::cutWriteFilef(File, Data, Count, Epsilon);
 }
-int cutWriteFilei(const char *File, const int *Data, unsigned Count) {
+[[gnu::weak]] int cutWriteFilei(const char *File, const int *Data,
+                                unsigned Count) {
   return sdk::cutWriteFilei(File, Data, Count);
 }
-int cutWriteFileui(const char *File, const unsigned *Data, unsigned Count) {
+[[gnu::weak]] int cutWriteFileui(const char *File, const unsigned *Data,
+                                 unsigned Count) {
   return sdk::cutWriteFileui(File, Data, Count);
 }
-int cutCompareub(const uint8_t *Reference, const uint8_t *Data,
-                 unsigned Count) {
+[[gnu::weak]] int cutCompareub(const uint8_t *Reference, const uint8_t *Data,
+                               unsigned Count) {
   return sdk::cutCompareub(Reference, Data, Count);
 }
-int cutCompareube(const uint8_t *Reference, const uint8_t *Data, unsigned Count,
-                  float Epsilon) {
+[[gnu::weak]] int cutCompareube(const uint8_t *Reference, const uint8_t *Data,
+                                unsigned Count, float Epsilon) {
   return sdk::cutCompareube(Reference, Data, Count, Epsilon);
 }
-int cutComparefet(const float *Reference, const float *Data, unsigned Count,
-                  float Epsilon, float Share) {
+[[gnu::weak]] int cutComparefet(const float *Reference, const float *Data,
+                                unsigned Count, float Epsilon, float Share) {
   return sdk::cutComparefet(Reference, Data, Count, Epsilon, Share);
 }
-int cutCompareL2fe(const float *Reference, const float *Data, unsigned Count,
-                   float Epsilon) {
+[[gnu::weak]] int cutCompareL2fe(const float *Reference, const float *Data,
+                                 unsigned Count, float Epsilon) {
   return sdk::cutCompareL2fe(Reference, Data, Count, Epsilon);
 }
 

@@ -1,5 +1,6 @@
 // The timers, options and comparisons of NVIDIA's samples, for a program that
-// is built with the overlay's stand-ins for their headers.
+// is built with the overlay's stand-ins for their headers. They are weak, since
+// a program may bring its own.
 
 #include "emulator/api/Context.h"
 #include <algorithm>
@@ -62,38 +63,49 @@ static const char *option(int Count, const char **Words, const char *Name) {
   return nullptr;
 }
 
-bool sdkCreateTimer(Watch **Timer) { return (*Timer = new Watch); }
-bool sdkDeleteTimer(Watch **Timer) {
+[[gnu::weak]] bool sdkCreateTimer(Watch **Timer) {
+  return (*Timer = new Watch);
+}
+[[gnu::weak]] bool sdkDeleteTimer(Watch **Timer) {
   delete std::exchange(*Timer, nullptr);
   return true;
 }
-bool sdkStartTimer(Watch **Timer) { return tell(*Timer, &Watch::start); }
-bool sdkStopTimer(Watch **Timer) { return tell(*Timer, &Watch::stop); }
-bool sdkResetTimer(Watch **Timer) { return tell(*Timer, &Watch::reset); }
-float sdkGetTimerValue(Watch **Timer) {
+[[gnu::weak]] bool sdkStartTimer(Watch **Timer) {
+  return tell(*Timer, &Watch::start);
+}
+[[gnu::weak]] bool sdkStopTimer(Watch **Timer) {
+  return tell(*Timer, &Watch::stop);
+}
+[[gnu::weak]] bool sdkResetTimer(Watch **Timer) {
+  return tell(*Timer, &Watch::reset);
+}
+[[gnu::weak]] float sdkGetTimerValue(Watch **Timer) {
   return *Timer ? (*Timer)->milliseconds() : 0;
 }
-float sdkGetAverageTimerValue(Watch **Timer) {
+[[gnu::weak]] float sdkGetAverageTimerValue(Watch **Timer) {
   return *Timer ? (*Timer)->average() : 0;
 }
 
-bool checkCmdLineFlag(int Count, const char **Words, const char *Name) {
+[[gnu::weak]] bool checkCmdLineFlag(int Count, const char **Words,
+                                    const char *Name) {
   return option(Count, Words, Name);
 }
-float getCmdLineArgumentFloat(int Count, const char **Words, const char *Name) {
+[[gnu::weak]] float getCmdLineArgumentFloat(int Count, const char **Words,
+                                            const char *Name) {
   const char *Value = option(Count, Words, Name);
   return Value ? std::strtof(Value, nullptr) : 0;
 }
-int getCmdLineArgumentInt(int Count, const char **Words, const char *Name) {
+[[gnu::weak]] int getCmdLineArgumentInt(int Count, const char **Words,
+                                        const char *Name) {
   const char *Value = option(Count, Words, Name);
   return Value ? std::strtol(Value, nullptr, 10) : 0;
 }
-bool getCmdLineArgumentString(int Count, const char **Words, const char *Name,
-                              char **Value) {
+[[gnu::weak]] bool getCmdLineArgumentString(int Count, const char **Words,
+                                            const char *Name, char **Value) {
   return (*Value = const_cast<char *>(option(Count, Words, Name)));
 }
 
-int findCudaDevice(int Count, const char **Words) {
+[[gnu::weak]] int findCudaDevice(int Count, const char **Words) {
   const int Number = getCmdLineArgumentInt(Count, Words, "device");
   if (cudaSetDevice(Number) != cudaSuccess)
     warptidy::emulator::stop("there is no device " + std::to_string(Number));
@@ -103,56 +115,61 @@ int findCudaDevice(int Count, const char **Words) {
 // These return a CUTBoolean, which is an int.
 extern "C" {
 
-int cutCreateTimer(unsigned *Number) {
+[[gnu::weak]] int cutCreateTimer(unsigned *Number) {
   *Number = NumberedWatches.size();
   NumberedWatches.emplace_back();
   return true;
 }
-int cutDeleteTimer(unsigned Number) { return numbered(Number) != nullptr; }
-int cutStartTimer(unsigned Number) {
+[[gnu::weak]] int cutDeleteTimer(unsigned Number) {
+  return numbered(Number) != nullptr;
+}
+[[gnu::weak]] int cutStartTimer(unsigned Number) {
   return tell(numbered(Number), &Watch::start);
 }
-int cutStopTimer(unsigned Number) {
+[[gnu::weak]] int cutStopTimer(unsigned Number) {
   return tell(numbered(Number), &Watch::stop);
 }
-int cutResetTimer(unsigned Number) {
+[[gnu::weak]] int cutResetTimer(unsigned Number) {
   return tell(numbered(Number), &Watch::reset);
 }
-float cutGetTimerValue(unsigned Number) {
+[[gnu::weak]] float cutGetTimerValue(unsigned Number) {
   Watch *Timer = numbered(Number);
   return sdkGetTimerValue(&Timer);
 }
-float cutGetAverageTimerValue(unsigned Number) {
+[[gnu::weak]] float cutGetAverageTimerValue(unsigned Number) {
   Watch *Timer = numbered(Number);
   return sdkGetAverageTimerValue(&Timer);
 }
 
-int cutCheckCmdLineFlag(int Count, const char **Words, const char *Name) {
+[[gnu::weak]] int cutCheckCmdLineFlag(int Count, const char **Words,
+                                      const char *Name) {
   return checkCmdLineFlag(Count, Words, Name);
 }
-int cutGetCmdLineArgumenti(int Count, const char **Words, const char *Name,
-                           int *Value) {
+[[gnu::weak]] int cutGetCmdLineArgumenti(int Count, const char **Words,
+                                         const char *Name, int *Value) {
   if (option(Count, Words, Name))
     *Value = getCmdLineArgumentInt(Count, Words, Name);
   return checkCmdLineFlag(Count, Words, Name);
 }
-int cutGetCmdLineArgumentf(int Count, const char **Words, const char *Name,
-                           float *Value) {
+[[gnu::weak]] int cutGetCmdLineArgumentf(int Count, const char **Words,
+                                         const char *Name, float *Value) {
   if (option(Count, Words, Name))
     *Value = getCmdLineArgumentFloat(Count, Words, Name);
   return checkCmdLineFlag(Count, Words, Name);
 }
 
-int cutComparefe(const float *Reference, const float *Data, unsigned Count,
-                 float Tolerance) {
+[[gnu::weak]] int cutComparefe(const float *Reference, const float *Data,
+                               unsigned Count, float Tolerance) {
   return std::equal(Reference, Reference + Count, Data, [=](float A, float B) {
     return std::fabs(A - B) <= Tolerance;
   });
 }
-int cutComparef(const float *Reference, const float *Data, unsigned Count) {
+[[gnu::weak]] int cutComparef(const float *Reference, const float *Data,
+                              unsigned Count) {
   return std::equal(Reference, Reference + Count, Data);
 }
-int cutComparei(const int *Reference, const int *Data, unsigned Count) {
+[[gnu::weak]] int cutComparei(const int *Reference, const int *Data,
+                              unsigned Count) {
   return std::equal(Reference, Reference + Count, Data);
 }
 

@@ -1,5 +1,6 @@
 #include "project/build/OldArchitectures.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include <map>
@@ -40,7 +41,9 @@ public:
       ++Depth;
     if (!ChoiceDepth && Choice.match(Line))
       ChoiceDepth = Depth;
-    if (Line.starts_with_insensitive("endif") && Depth && --Depth < ChoiceDepth)
+    if (Line.starts_with_insensitive("endif") && Depth)
+      --Depth;
+    if (Depth < ChoiceDepth)
       ChoiceDepth = 0;
     return true;
   }
@@ -86,6 +89,10 @@ private:
     return to_integer(Digits, Number, 10) && Number < Oldest;
   }
 
+  std::string ptxClause() const {
+    return formatv("arch=compute_{0},code=compute_{0}", Oldest);
+  }
+
   void change(StringRef Old, StringRef Digits, std::string New) {
     if (!Found) {
       Found = {{}, static_cast<unsigned>(Old.ltrim().data() - Text.data()), {}};
@@ -107,14 +114,13 @@ private:
     const std::vector<Parts> Clauses = matchesOf(Clause, Line);
     bool HasOne =
         any_of(Clauses, [&](const Parts &Each) { return !isOld(Each[3]); });
-    const std::string Virtual = "compute_" + utostr(Oldest);
     for (const Parts &Each : Clauses) {
       if (!isOld(Each[3]))
         continue;
       if (std::exchange(HasOne, true))
         change(Each[0], Each[3], "");
       else
-        change(Each[2], Each[3], "arch=" + Virtual + ",code=" + Virtual);
+        change(Each[2], Each[3], ptxClause());
     }
   }
 
@@ -169,11 +175,10 @@ private:
       const StringRef Code = Each[5];
       // A template's parameter also names its variables and rules, so it stays.
       if (isDigit(Each[3].front())) {
-        const std::string Virtual = "compute_" + utostr(Oldest);
         if (OnlyOld != Values.end())
           change(Each[0], (*OnlyOld).take_while(isDigit),
-                 Code.empty() ? "-arch=" + Virtual
-                              : "arch=" + Virtual + ",code=" + Virtual);
+                 Code.empty() ? "-arch=compute_" + utostr(Oldest)
+                              : ptxClause());
         continue;
       }
       for (const StringRef Items : Values)
