@@ -277,9 +277,9 @@ HostValue HostRun::evaluateBinary(const BinaryOperator &Binary) {
 /// The classes that hold data, and neither wait nor call back.
 static bool isPlainClass(const CXXRecordDecl &Class) {
   static constexpr llvm::StringLiteral Names[] = {
-      "vector",       "allocator", "basic_string", "basic_ostream",
-      "ios_base",     "duration",  "time_point",   "system_clock",
-      "steady_clock", "complex",   "dim3"};
+      "vector",        "array",        "allocator", "basic_string",
+      "basic_ostream", "ios_base",     "duration",  "time_point",
+      "system_clock",  "steady_clock", "complex",   "dim3"};
   return Class.getIdentifier() && isLibraryCode(Class) &&
          llvm::is_contained(Names, Class.getName());
 }
