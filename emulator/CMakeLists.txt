@@ -1,4 +1,6 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
+# clang-tidy looks for it beside the files of the unity build.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 add_library(warptidyProfile OBJECT Profile.cpp PackedProfiles.cpp ProfileLimits.cpp)
 target_link_libraries(warptidyProfile PUBLIC warptidyFacts yaml-cpp)
