@@ -31,7 +31,7 @@ bool leaves(const Stmt *S) {
                          GotoStmt>(S);
 }
 
-void addGuardsAfter(const Stmt &S, SmallVectorImpl<HostGuard> &Guards) {
+static void collectGuards(const Stmt &S, SmallVectorImpl<HostGuard> &Guards) {
   const Stmt *Inner = &S;
   if (const auto *E = dyn_cast<Expr>(Inner))
     Inner = E->IgnoreImplicit()->IgnoreParenCasts();
@@ -45,13 +45,20 @@ void addGuardsAfter(const Stmt &S, SmallVectorImpl<HostGuard> &Guards) {
     Add(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr());
   } else if (const auto *Macro = dyn_cast<DoStmt>(Inner)) {
     if (!mayBreakOut(*Macro))
-      addGuardsAfter(*Macro->getBody(), Guards);
+      collectGuards(*Macro->getBody(), Guards);
   } else if (const auto *Block = dyn_cast<CompoundStmt>(Inner)) {
-    if (anyPart(Block, llvm::IsaPred<LabelStmt>))
-      return;
     for (const Stmt *Each : Block->body())
-      addGuardsAfter(*Each, Guards);
+      collectGuards(*Each, Guards);
   }
+}
+
+void addGuardsAfter(const Stmt &S, SmallVectorImpl<HostGuard> &Guards) {
+  const size_t Before = Guards.size();
+  collectGuards(S, Guards);
+  // Control may come in behind the tests.
+  if (Guards.size() > Before && !isa<IfStmt>(S) &&
+      anyPart(&S, llvm::IsaPred<LabelStmt>))
+    Guards.truncate(Before);
 }
 
 static Formula constant(int64_t Number) {

@@ -30,17 +30,23 @@ std::string lostCoverage(const UnitResult &Before, const UnitResult &After) {
 }
 
 /// The races of a colliding write are reported only once it is atomic, and
-/// those of a copy once it is waited for.
+/// those of a copy once it is waited for. An array's unwritten cells are
+/// reported only once it has no race.
 bool wasMasked(const ReportedFinding &New, const std::set<FindingKey> &Repaired,
                const UnitResult &Before) {
-  return (New.Claims.Kind == Question::RaceInWarp ||
-          New.Claims.Kind == Question::RaceAcrossWarps) &&
-         any_of(Before.Findings, [&](const ReportedFinding &Old) {
-           return (Old.Claims.Kind == Question::Collision ||
-                   Old.Claims.Kind == Question::CopyInFlight) &&
-                  Repaired.contains(Old.key()) &&
-                  Old.Claims.Symbol == New.Claims.Symbol;
-         });
+  const Claim &Now = New.Claims;
+  const auto Masks = [&](const Claim &Old) {
+    if (Now.Kind == Question::Unwritten)
+      return Old.Object == Now.Object;
+    return (Now.Kind == Question::RaceInWarp ||
+            Now.Kind == Question::RaceAcrossWarps) &&
+           (Old.Kind == Question::Collision ||
+            Old.Kind == Question::CopyInFlight);
+  };
+  return any_of(Before.Findings, [&](const ReportedFinding &Old) {
+    return Masks(Old.Claims) && Repaired.contains(Old.key()) &&
+           Old.Claims.Symbol == Now.Symbol;
+  });
 }
 
 std::string unexpectedFinding(const Patch &Applied,

@@ -104,6 +104,8 @@ __global__ void refill(const int *in, int *out, int tiles) {
 
 __global__ void guarded(const int *in, int *out, int n) {
   __shared__ int s[64];
+  if (threadIdx.x == 0)
+    s[0] = 0;
   asm volatile("{ .reg .pred p; .reg .u64 wide; .reg .u32 at; setp.ne.b32 p, %0, 0;\n"
                "cvta.to.shared.u64 wide, %1; cvt.u32.u64 at, wide;\n"
                "@p cp.async.ca.shared.global [at + 4], [%2], 4; }"

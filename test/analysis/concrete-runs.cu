@@ -56,7 +56,7 @@ __global__ void padded(const int *in, int width, int pitch) {
   for (int x = threadIdx.x; x < width + 2; x += 16)
     rows[threadIdx.y * pitch + x] = in[x] + threadIdx.y;
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-write-collision]
-  PLANTED(rows[-1] = threadIdx.x;)
+  PLANTED(rows[1023] = threadIdx.x;)
 }
 
 __global__ void halves(float *a, int from, int to) {

@@ -1,5 +1,5 @@
-// RUN: env WARPTIDY_DUMP=shift warptidy check --cuda-path none --block 64 %s 2>&1 | FileCheck %s --check-prefix=DUMP
-// RUN: env WARPTIDY_WHY=7,9 warptidy check --cuda-path none --block 64 %s 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: env WARPTIDY_DUMP=shift warptidy check --cuda-path none --block 64 --checks=-cuda-unwritten-shared %s 2>&1 | FileCheck %s --check-prefix=DUMP
+// RUN: env WARPTIDY_WHY=7,9 warptidy check --cuda-path none --block 64 --checks=-cuda-unwritten-shared %s 2>&1 | FileCheck %s --check-prefix=WHY
 
 __global__ void shift(int *out, int n) {
   __shared__ int cell[65];

@@ -40,7 +40,7 @@ public:
                  Nodes.getNodeAs<CallExpr>("launch")->getDirectCallee())
       RunObserver::current()->launched(
           {{Callee->getNameAsString(),
-            {HostLaunch{{64}, false, false, {}, {}, {}}}}});
+            {HostLaunch{{64}, false, false, {}, {}, {}, {}}}}});
   }
 
 private:

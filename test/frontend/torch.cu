@@ -41,6 +41,9 @@ template <typename T> __global__ void narrow(T *data) {
 // SOUND: "name": "total"
 template <typename T> __global__ void total(torch::PackedTensorAccessor32<T, 2, torch::RestrictPtrTraits> rows, T *sum) {
   __shared__ T cell;
+  if (threadIdx.x == 0)
+    cell = 0;
+  __syncthreads();
   T own = rows[blockIdx.x][threadIdx.x];
   own += WARP_SHFL_XOR(own, 1);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-write-collision]
@@ -65,7 +68,7 @@ void forward(torch::Tensor input, torch::Tensor sum) {
   std::cout << input.options() << std::endl;
   AT_DISPATCH_FLOATING_TYPES_AND2(at::kHalf, at::ScalarType::BFloat16, input.scalar_type(), "forward", [&] {
     mirror<scalar_t><<<1, 96, 0, stream>>>(input.data_ptr<scalar_t>());
-    narrow<<<8, 64, 0, stream>>>(input.data_ptr<scalar_t>());
+    narrow<<<1, 64, 0, stream>>>(input.data_ptr<scalar_t>());
     C10_CUDA_KERNEL_LAUNCH_CHECK();
   });
   AT_DISPATCH_FLOATING_TYPES(input.scalar_type(), "total", [&] {
