@@ -22,6 +22,20 @@ bool dependsOn(const PathCondition &Place, Value Wanted) {
   });
 }
 
+/// A loop that takes numbers from a counter hands out work, and waits for none.
+bool isFedByQueue(const PathCondition &Place) {
+  return any_of(Place.steps(), [](const PathCondition *Step) {
+    return (Step->EntersLoop || Step->RepeatsLoop) &&
+           (Step->Condition->From & (origin::Atomic | origin::Exchanged));
+  });
+}
+
+/// Two atomics that only add to one place need no order.
+bool takesResult(const MemoryAccess &Read, const MemoryAccess &Write) {
+  return Read.Kind == MemoryAccess::Read || Write.Kind == MemoryAccess::Write ||
+         Read.MayInitialise || Read.Stored->is(0);
+}
+
 class SignalFinder {
 public:
   explicit SignalFinder(const KernelTrace &Trace) : Trace(Trace) {}
@@ -59,7 +73,8 @@ public:
 private:
   /// Whether what \p Ticket returned decides about \p Access.
   bool isGuardedBy(const MemoryAccess &Access, const MemoryAccess &Ticket) {
-    if (Access.Position < Ticket.Position)
+    if (Access.Position < Ticket.Position || isFedByQueue(*Access.Path) ||
+        isFedByQueue(*Ticket.Path))
       return false;
     if (dependsOn(*Access.Path, Ticket.Loaded))
       return true;
@@ -116,7 +131,7 @@ private:
       if (++Writes > MaxPublished)
         break;
       for (const MemoryAccess *Read : Reads)
-        if (Read->Object == Write.Object &&
+        if (Read->Object == Write.Object && takesResult(*Read, Write) &&
             (!IsTicket || (Write.Position < Read->Position &&
                            !pollsBetween(Write, *Read))) &&
             judge(Blocks, Write, Signal, *Read))

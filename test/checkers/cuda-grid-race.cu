@@ -113,6 +113,23 @@ __global__ void harmless(const int *in, int *out, int *size, int *lock, int *sum
   }
 }
 
+// A counter that hands out work is no ticket.
+__global__ void workQueue(int *next, int *totals, const int *failed, int *failure, int count) {
+  __shared__ int task;
+  if (threadIdx.x == 0)
+    task = atomicAdd(next, 1);
+  __syncthreads();
+  while (task < count) {
+    atomicAdd(&totals[threadIdx.x], task);
+    if (failed[task] && !*failure)
+      *failure = 1;
+    __syncthreads();
+    if (threadIdx.x == 0)
+      task = atomicAdd(next, 1);
+    __syncthreads();
+  }
+}
+
 // The host gives each of these one block.
 template <int> __global__ void lastPass(const float *in, float *out) {
   if (threadIdx.x == 0)
