@@ -5,7 +5,9 @@
 #include "rewriters/RemovedRepair.h"
 #include "rewriters/SourceEditor.h"
 #include "rewriters/Support.h"
+#include "rewriters/TextureLaunches.h"
 #include "rewriters/TextureSyntax.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
@@ -19,6 +21,8 @@ namespace warptidy {
 namespace {
 
 constexpr llvm::StringLiteral Suffix = "Binding";
+/// Constant memory has 64 KiB, of which padding may take some.
+constexpr uint64_t ConstantRoom = 63 << 10;
 
 /// The types of references as written, and the names that the parse resolved.
 class Survey : public DynamicRecursiveASTVisitor {
@@ -44,7 +48,17 @@ public:
   bool VisitNamedDecl(NamedDecl *Name) override {
     return resolve(Name->getLocation());
   }
+  bool VisitVarDecl(VarDecl *Variable) override {
+    const QualType Type = Variable->getType();
+    if (const auto *Space = Variable->getAttr<CUDAConstantAttr>();
+        Space && !Space->isImplicit() && !Variable->isInvalidDecl() &&
+        !Type->isDependentType() && !Type->isIncompleteType())
+      ConstantBytes +=
+          Variable->getASTContext().getTypeSizeInChars(Type).getQuantity();
+    return true;
+  }
 
+  uint64_t ConstantBytes = 0;
   std::vector<TypeLoc> Types;
   llvm::DenseSet<SourceLocation> Resolved;
 
@@ -75,10 +89,16 @@ public:
     });
     for (const TypeLoc Written : Seen.Types)
       convertType(Written);
+    const bool HasRoom =
+        Seen.ConstantBytes + References.size() * sizeof(uint64_t) <=
+        ConstantRoom;
     for (const VarDecl *Reference : References) {
-      declare(*Reference);
+      declare(*Reference, HasRoom ? "__constant__ " : "__device__ ");
       convertUnseen(*Reference, Seen.Resolved);
     }
+    for (const VarDecl *Reference : References)
+      if (Unapplied.contains(Reference))
+        applyAtLaunches(*Reference, Seen.Resolved);
     if (!Obstacle.empty())
       return Repair::none(Obstacle);
 
@@ -89,7 +109,11 @@ public:
           CharSourceRange::getCharRange(Begin, Change.End),
           Change.Before + Change.Text));
     Fix.assume(
-        "each is used on one device, and is not bound when that is reset");
+        std::string(
+            "each is used on one device, and is not bound when that is reset") +
+        (Unapplied.empty() ? ""
+                           : ", and that its kernels are launched only here "
+                             "and not after its memory is freed"));
     std::set<std::pair<FileID, bool>> Provided;
     for (const VarDecl *Reference : References)
       if (const bool IsTexture = isTexture(Reference->getType());
@@ -123,6 +147,10 @@ private:
         Changes.try_emplace(Begin, Change{End, Text.str()});
     if (Known->second.End != End || Known->second.Text != Text.str())
       refuse(Begin, "the same text serves references of different kinds");
+  }
+
+  std::string &textBefore(SourceLocation Loc) {
+    return Changes.try_emplace(Loc, Change{Loc, ""}).first->second.Before;
   }
 
   CharSourceRange rangeOf(SourceRange Tokens) {
@@ -172,7 +200,7 @@ private:
                                     "that this build does not instantiate");
   }
 
-  void declare(const VarDecl &Reference) {
+  void declare(const VarDecl &Reference, StringRef Space) {
     const SourceLocation Name = Reference.getLocation();
     const std::string Binding = (Reference.getName() + Suffix).str();
     const auto *Initial =
@@ -187,9 +215,9 @@ private:
       return refuse(Name, "the name '" + Binding + "' is taken");
 
     const SourceLocation Type = Reference.getTypeSpecStartLoc();
-    Changes.try_emplace(Type, Change{Type, ""}).first->second.Before =
-        Reference.getStorageClass() == SC_Static ? "__constant__ "
-                                                 : "static __constant__ ";
+    textBefore(Type) =
+        (Reference.getStorageClass() == SC_Static ? "" : "static ") +
+        Space.str();
     const FileOutline &Outline = Files.around(Name);
     const Words Rest =
         Outline.codeBetween(Sources.getFileOffset(Name), ~0U)
@@ -201,7 +229,7 @@ private:
         Editor.pastTrailingComment(Sources.getComposedLoc(
             Sources.getFileID(Name), Outline.offsetOf(Rest.front()) + 1));
     const bool IsTexture = isTexture(Reference.getType());
-    Changes.try_emplace(End, Change{End, ""}).first->second.Before +=
+    textBefore(End) +=
         "\n" + Editor.indentationAt(Type).str() + "static " +
         (IsTexture ? "TextureBinding<" +
                          texelOf(Reference.getType(), &Reference) + "> "
@@ -432,17 +460,21 @@ private:
   }
 
   /// A reference's settings counted at each launch, and an object's do only
-  /// when it is created.
+  /// when it is created. That must wait for a launch, unless the memory is
+  /// known not to have been freed.
   void applySetting(const VarDecl &Reference, StringRef Binding,
                     const Stmt &Setting, const Stmt *Parent) {
     const auto *Block = dyn_cast_or_null<CompoundStmt>(Parent);
     if (Block && isAppliedNext(Reference, Setting, *Block))
       return;
+    if (!Block || !followsBinding(Reference, Setting, *Block)) {
+      Unapplied.insert(&Reference);
+      return;
+    }
     const CharSourceRange Range = rangeOf(Setting.getSourceRange());
     if (Range.isInvalid())
       return;
-    if (!Block || Setting.getEndLoc().isMacroID() ||
-        Files.directiveAt(Range.getBegin()))
+    if (Setting.getEndLoc().isMacroID() || Files.directiveAt(Range.getBegin()))
       return replace(Range.getEnd(), Range.getEnd(),
                      ", " + Binding + ".refresh()");
     const SourceLocation End =
@@ -450,6 +482,60 @@ private:
     replace(End, End,
             "\n" + Editor.indentationAt(Range.getBegin()) + Binding +
                 ".refresh();");
+  }
+
+  void applyAtLaunches(const VarDecl &Reference,
+                       const llvm::DenseSet<SourceLocation> &Resolved) {
+    const auto [Launches, Unseen] =
+        launchesReading(Reference, Resolved, AST, Files);
+    if (Unseen)
+      return refuse(Unseen->getLocation(),
+                    "a setting of '" + Reference.getName() +
+                        "' must be applied where '" + functionName(*Unseen) +
+                        "' is launched, and not all such places are known");
+    PrintingPolicy Policy = AST.getPrintingPolicy();
+    Policy.SuppressUnwrittenScope = true;
+    std::string Refresh;
+    llvm::raw_string_ostream Out(Refresh);
+    Reference.printQualifiedName(Out, Policy);
+    Out << Suffix << ".refresh()";
+    llvm::DenseSet<SourceLocation> Done;
+    for (const auto &[Launch, In] : Launches) {
+      const CharSourceRange Range = rangeOf(Launch->getSourceRange());
+      if (Range.isInvalid() || !Done.insert(Range.getBegin()).second)
+        continue;
+      if (Launch->getBeginLoc().isFileID() &&
+          isa_and_present<CompoundStmt>(Editor.parentOf(*Launch, *In))) {
+        textBefore(Range.getBegin()) +=
+            Refresh + ";\n" + Editor.indentationAt(Range.getBegin()).str();
+      } else {
+        textBefore(Range.getBegin()) += "(" + Refresh + ", ";
+        textBefore(Range.getEnd()) += ")";
+      }
+    }
+  }
+
+  bool binds(const Stmt &S, const VarDecl &Reference) const {
+    return (isa<Expr>(S) || S.getBeginLoc().isMacroID()) &&
+           anyPart(&S, [&](const Stmt &Part) {
+             const auto *Call = dyn_cast<CallExpr>(&Part);
+             const StringRef Method = Call ? methodFor(calleeName(*Call)) : "";
+             return Method.starts_with("bind") && Call->getNumArgs() > 1 &&
+                    referenceOf(*Call->getArg(placeOfReference(Method))) ==
+                        &Reference;
+           });
+  }
+
+  /// Whether \p Block binds \p Reference and calls nothing up to \p Setting.
+  bool followsBinding(const VarDecl &Reference, const Stmt &Setting,
+                      const CompoundStmt &Block) const {
+    for (const Stmt *Earlier : llvm::reverse(llvm::make_range(
+             Block.body_begin(), llvm::find(Block.body(), &Setting))))
+      if (!isa<Expr>(Earlier) || anyPart(Earlier, [](const Stmt &Part) {
+            return isa<CallExpr>(Part);
+          }))
+        return binds(*Earlier, Reference);
+    return false;
   }
 
   /// Whether the next statement of \p Block to do more than declare a format
@@ -474,15 +560,7 @@ private:
             return Call && calleeName(*Call) != "cudaCreateChannelDesc";
           }))
         continue;
-      return (isa<Expr>(Next) || Next->getBeginLoc().isMacroID()) &&
-             anyPart(Next, [&](const Stmt &Part) {
-               const auto *Call = dyn_cast<CallExpr>(&Part);
-               const StringRef Method =
-                   Call ? methodFor(calleeName(*Call)) : "";
-               return Method.starts_with("bind") && Call->getNumArgs() > 1 &&
-                      referenceOf(*Call->getArg(placeOfReference(Method))) ==
-                          &Reference;
-             });
+      return binds(*Next, Reference);
     }
     return false;
   }
@@ -494,6 +572,8 @@ private:
   SourceEditor Editor;
   std::map<SourceLocation, Change> Changes;
   llvm::DenseSet<const Expr *> Claimed;
+  /// The references with a setting that only a launch can apply.
+  llvm::DenseSet<const VarDecl *> Unapplied;
   /// The kinds of the types that templates spell, by their places.
   llvm::DenseMap<SourceLocation, const RemovedFeature *> Instantiated;
   /// The first reason why there can be no repair.

@@ -3,8 +3,10 @@
 #include "confirm/trees/Differences.h"
 #include "confirm/trees/TreeSources.h"
 #include "emulator/compiler/FoundIncludes.h"
+#include "emulator/retarget/Ir.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -12,6 +14,19 @@ using namespace llvm;
 
 namespace warptidy {
 namespace {
+
+bool storesToSurface(const Function &Kernel) {
+  const auto Stores = [](const Instruction &Step) {
+    return device::isImageAccess(Step) &&
+           cast<InlineAsm>(cast<CallInst>(Step).getCalledOperand())
+               ->getAsmString()
+               .contains("sust.");
+  };
+  return any_of(emulator::reachableFrom(Kernel), [&](const GlobalObject *Each) {
+    const auto *Callee = dyn_cast<Function>(Each);
+    return Callee && any_of(instructions(Callee), Stores);
+  });
+}
 
 /// One tree's program, and its run.
 class Version {
@@ -66,13 +81,15 @@ public:
   }
 
   /// With its names and views.
-  Expected<std::optional<device::Job>> launch(size_t Number) const {
+  Expected<std::optional<device::Job>> launch(size_t Number) {
     Expected<std::optional<device::Job>> Found = Ran->launch(Number);
     if (!Found || !*Found)
       return Found;
     device::Job &Launch = **Found;
     if (const RecordedProgram::Kernel *Code = Program->kernelOf(Launch)) {
       Code->name(Launch.About);
+      if (Code->Takes.UsesImages && storesToSurface(*Code->Body))
+        SurfaceWriters.insert(Launch.About.Name);
       if (!Code->Obstacle.empty())
         Launch.Obstacle = Code->Obstacle;
       if (Launch.Obstacle.empty())
@@ -106,6 +123,9 @@ public:
     return Said.substr(Said.rfind('\n') + 1).str();
   }
 
+  bool writesSurface(const device::Job &Launch) const {
+    return SurfaceWriters.contains(Launch.About.Name);
+  }
   bool succeeded() const { return ending() == "status 0"; }
   const std::string &folder() const { return Folder; }
   std::string device() const { return Options.Settings.Target.Name; }
@@ -119,6 +139,7 @@ private:
   std::unique_ptr<Builder> Tools;
   std::optional<RecordedProgram> Program;
   std::optional<ProgramRun> Ran;
+  std::set<std::string> SurfaceWriters;
 };
 
 class TreeComparison {
@@ -210,10 +231,12 @@ private:
     const LaunchDifference Found =
         compareLaunches(Before.Launch, After.Launch, Given.Tolerance);
     if (Found.Evidence.empty()) {
-      if (Found.Omission.empty())
-        ++Same;
-      else
+      if (!Found.Omission.empty())
         omit(After.About, Found.Omission);
+      else if (Old.writesSurface(Before) || New.writesSurface(After))
+        omit(After.About, "it writes to a surface");
+      else
+        ++Same;
       return;
     }
     warn(After.About, formatv("{0} (relative tolerance {1:e1})", Found.Evidence,

@@ -7,6 +7,8 @@
 namespace warptidy::emulator {
 namespace {
 
+constexpr size_t TextureAlignment = 512;
+
 /// How a textureReference begins.
 struct ReferenceSettings {
   int Normalized;
@@ -17,6 +19,7 @@ struct ReferenceSettings {
 struct Reference {
   Image Bound;
   bool IsTexture;
+  size_t Offset;
 };
 
 std::map<const void *, Reference> &references() {
@@ -95,15 +98,25 @@ template <class F> cudaError_t withObject(uintptr_t Handle, F Body) {
   });
 }
 
-/// Any address can be bound, so the offset that callers add is always 0.
-template <class F>
-cudaError_t bind(size_t *Offset, const void *Host, F Resolve) {
+template <class F> cudaError_t withReference(const void *Host, F Body) {
   return call([&]() -> cudaError_t {
     const auto Found = references().find(Host);
-    if (Found == references().end())
-      return cudaErrorInvalidTexture;
-    give(Offset, 0);
-    return Resolve(Found->second.Bound.Source);
+    return Found == references().end() ? cudaErrorInvalidTexture
+                                       : Body(Found->second);
+  });
+}
+
+/// A texture starts at an aligned address, if the caller asks for the offset.
+template <class F>
+cudaError_t bind(size_t *Offset, const void *Host, const void *Data,
+                 F Resolve) {
+  return withReference(Host, [&](Reference &Texture) {
+    const Allocation *Holder = Offset ? memory().find(Data) : nullptr;
+    const char *First = static_cast<const char *>(Data);
+    Texture.Offset = Holder ? (First - Holder->Begin) % TextureAlignment : 0;
+    give(Offset, Texture.Offset);
+    return Resolve(Texture.Bound.Source, First - Texture.Offset,
+                   Texture.Offset);
   });
 }
 
@@ -193,31 +206,43 @@ void __cudaRegisterSurface(void **Handle, const void *Host, const void **,
 
 cudaError_t cudaBindTexture(size_t *Offset, const void *Host, const void *Data,
                             const cudaChannelFormatDesc *Format, size_t Bytes) {
-  return bind(Offset, Host,
-              [&](Texels &Out) { return linear(Out, Data, Format, Bytes); });
+  return bind(
+      Offset, Host, Data, [&](Texels &Out, const void *Start, size_t Skipped) {
+        // The greatest size must not wrap around.
+        return linear(Out, Start, Format, std::max(Bytes, Bytes + Skipped));
+      });
 }
 cudaError_t cudaBindTexture2D(size_t *Offset, const void *Host,
                               const void *Data,
                               const cudaChannelFormatDesc *Format, size_t Width,
                               size_t Height, size_t Pitch) {
-  return bind(Offset, Host, [&](Texels &Out) {
-    return pitched(Out, Data, Format, Width, Height, Pitch);
-  });
+  return bind(
+      Offset, Host, Data, [&](Texels &Out, const void *Start, size_t Skipped) {
+        const size_t More = isFormat(Format) ? Skipped / bytesOf(*Format) : 0;
+        return pitched(Out, Start, Format, Width + More, Height, Pitch);
+      });
 }
 cudaError_t cudaBindTextureToArray(const void *Host, cudaArray_const_t Array,
                                    const cudaChannelFormatDesc *) {
-  return bind(nullptr, Host, [&](Texels &Out) { return ofArray(Out, Array); });
+  return withReference(Host, [&](Reference &Texture) {
+    Texture.Offset = 0;
+    return ofArray(Texture.Bound.Source, Array);
+  });
 }
 cudaError_t cudaBindSurfaceToArray(const void *Host, cudaArray_const_t Array,
                                    const cudaChannelFormatDesc *Format) {
   return cudaBindTextureToArray(Host, Array, Format);
 }
 cudaError_t cudaUnbindTexture(const void *Host) {
-  return bind(nullptr, Host, [](Texels &Out) { return give(&Out, Texels()); });
+  return withReference(Host, [](Reference &Texture) {
+    return give(&Texture.Bound.Source, Texels());
+  });
 }
 cudaError_t cudaGetTextureAlignmentOffset(size_t *Offset, const void *Host) {
-  return bind(Offset, Host, [](Texels &Out) {
-    return Out.Data ? cudaSuccess : cudaErrorInvalidTextureBinding;
+  return withReference(Host, [&](const Reference &Texture) {
+    give(Offset, Texture.Offset);
+    return Texture.Bound.Source.Data ? cudaSuccess
+                                     : cudaErrorInvalidTextureBinding;
   });
 }
 

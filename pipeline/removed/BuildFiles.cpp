@@ -4,6 +4,7 @@
 #include "pipeline/check/RunTexts.h"
 #include "pipeline/removed/Includes.h"
 #include "project/build/LinksByC.h"
+#include "project/build/OtherCommands.h"
 #include "project/build/RemovedOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,9 +55,13 @@ std::vector<ReportedFinding> removedFromBuildFiles(const Run &Current) {
                           {},
                           std::move(Fix)});
     };
+    const bool IsCMake =
+        File.ends_with("CMakeLists.txt") || File.ends_with(".cmake");
+    const std::string ForNvcc =
+        IsCMake ? Text : withoutOtherCommands(Text, Version);
     const Architecture Oldest{oldestArchitectureOf(Version)};
     for (const OldArchitectureLine &Line :
-         findOldArchitectures(Text, Oldest.Number))
+         findOldArchitectures(ForNvcc, Oldest.Number))
       Add(Line.Offset,
           formatv("CUDA {0} no longer compiles for {1}; its oldest "
                   "architecture is {2}",
@@ -77,6 +82,8 @@ std::vector<ReportedFinding> removedFromBuildFiles(const Run &Current) {
       }
     for (const RemovedOption &Each : findRemovedOptions(Text)) {
       const unsigned Offset = Each.Words.data() - Text.data();
+      if (!Each.IsLibrary && ForNvcc[Offset] != Text[Offset])
+        continue;
       if (!Each.IsLibrary)
         Add(Offset,
             formatv("CUDA {0} no longer takes '{1}'", Version, Each.Words),

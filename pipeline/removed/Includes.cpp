@@ -3,6 +3,7 @@
 #include "cuda/Removed.h"
 #include "pipeline/check/RunTexts.h"
 #include "pipeline/removed/SdkHeader.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -55,6 +56,8 @@ public:
       word(File, Includes);
     for (const StringRef Name : {"sdk_helpers.h", "sdk_math.h"})
       useOwnHeader(Name);
+    for (const std::vector<std::string> &Group : sharersOfTimers())
+      repairTogether(Group);
     const auto All = make_second_range(Findings);
     return {All.begin(), All.end()};
   }
@@ -312,6 +315,68 @@ private:
           Fix.Support.push_back(
               {Header, static_cast<unsigned>(Existing.size()), 0, Missing});
       }
+    }
+  }
+
+  bool usesTimers(const std::string &File) {
+    return any_of(
+               Lost.at(File),
+               [](const LostInclude &Each) { return Each.Header->IsOfSdk; }) &&
+           any_of(Wanted[File], [](StringRef Name) {
+             return Name.starts_with("cut") && Name.contains("Timer");
+           });
+  }
+
+  /// The innermost folder around \p File that has a `main` in or below it.
+  std::string programFolderOf(const std::string &File) {
+    const std::vector<std::string> Folders = Tree.foldersAround(File);
+    for (const std::string &Folder : Folders)
+      if (any_of(Tree.sourcesIn(Folder), [&](const std::string &Other) {
+            return Tree.scan(Other).DefinesMain;
+          }))
+        return Folder;
+    return Folders.back();
+  }
+
+  /// A timer of cutil is a number that means something only to the code that
+  /// gave it out, and a file without a `main` may be linked to any near it.
+  std::vector<std::vector<std::string>> sharersOfTimers() {
+    std::vector<std::string> Users;
+    copy_if(make_first_range(Lost), std::back_inserter(Users),
+            [&](const std::string &File) { return usesTimers(File); });
+    IntEqClasses Linked(Users.size());
+    for (const auto [Index, File] : enumerate(Users))
+      if (!Tree.scan(File).DefinesMain)
+        for (const std::string Folder = programFolderOf(File);
+             const auto [OtherIndex, Other] : enumerate(Users))
+          if (isWithin(Other, Folder))
+            Linked.join(Index, OtherIndex);
+    Linked.compress();
+    std::vector<std::vector<std::string>> Groups(Linked.getNumClasses());
+    for (const auto [Index, File] : enumerate(Users))
+      Groups[Linked[Index]].push_back(File);
+    return Groups;
+  }
+
+  /// Findings with the same edits stand or fall together.
+  void repairTogether(ArrayRef<std::string> Files) {
+    std::vector<Edit> Edits, Support;
+    for (const std::string &File : Files) {
+      const ReportedRepair &Fix = Findings.at(File).Fix;
+      append_range(Edits, Fix.Edits);
+      for (const Edit &Each : Fix.Support)
+        if (!is_contained(Support, Each))
+          Support.push_back(Each);
+    }
+    const auto *Unrepaired = find_if(
+        Files, [&](const std::string &File) { return Refused.contains(File); });
+    for (const std::string &File : Files) {
+      ReportedRepair &Fix = Findings.at(File).Fix;
+      if (Unrepaired == Files.end())
+        std::tie(Fix.Edits, Fix.Support) = std::tie(Edits, Support);
+      else if (Fix.exists())
+        Fix.withdraw("it may share timers with '" + displayPath(*Unrepaired) +
+                     "', which has no repair");
     }
   }
 

@@ -1,4 +1,5 @@
 #include "project/build/LinksByC.h"
+#include "project/build/OtherCommands.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -15,12 +16,7 @@ public:
   explicit RecipeReader(StringRef Text) {
     static const Regex Assignment("^ *([A-Za-z_0-9]+)[[:blank:]]*[:?+]?=");
     while (!Text.empty()) {
-      size_t End = Text.find('\n');
-      while (End != StringRef::npos &&
-             Text.take_front(End).rtrim('\r').ends_with("\\"))
-        End = Text.find('\n', End + 1);
-      const StringRef Line = Text.take_front(End).split('#').first;
-      Text = End == StringRef::npos ? "" : Text.substr(End + 1);
+      const StringRef Line = takeLogicalLine(Text).split('#').first;
       if (Line.starts_with("\t"))
         Recipes.push_back(Line);
       else if (SmallVector<StringRef> Groups; Assignment.match(Line, &Groups))

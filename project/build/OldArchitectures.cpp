@@ -68,6 +68,7 @@ public:
   std::optional<OldArchitectureLine> read(StringRef Line) && {
     readClauses(Line);
     readOptions(Line);
+    readCodeLists(Line);
     readVariables(Line);
     readList(Line);
     return std::move(Found);
@@ -106,22 +107,32 @@ private:
           {Offset, static_cast<unsigned>(Old.size()), std::move(New)});
   }
 
-  /// `-gencode arch=compute_20,code=sm_20`. A line needs only one that works.
+  /// `-gencode arch=compute_20,code=sm_20`, where either word may have quotes.
+  /// A line needs only one that works.
   void readClauses(StringRef Line) {
     static const Regex Clause(
-        R"([[:blank:]]*(-gencode|--generate-code)[ =;]+(arch=compute_([0-9]+)[af]?,code=)"
-        R"((\\?"[a-z_0-9,]+\\?"|\[[a-z_0-9,]+]|[a-z_0-9]+)))");
+        R"(([[:blank:]]*(-gencode|--generate-code|"-gencode"|"--generate-code")[ =;]+)?)"
+        R"(("?)(arch=compute_([0-9]+)[af]?,code=)"
+        R"((\\?"[a-z_0-9,]+\\?"|\[[a-z_0-9,]+]|[a-z_0-9]+))("?))");
     const std::vector<Parts> Clauses = matchesOf(Clause, Line);
     bool HasOne =
-        any_of(Clauses, [&](const Parts &Each) { return !isOld(Each[3]); });
+        any_of(Clauses, [&](const Parts &Each) { return !isOld(Each[5]); });
     for (const Parts &Each : Clauses) {
-      if (!isOld(Each[3]))
+      if (!isOld(Each[5]))
         continue;
-      if (std::exchange(HasOne, true))
-        change(Each[0], Each[3], "");
+      const StringRef Opening = Each[3], Closing = Each[7];
+      const bool IsWhole = !Each[1].empty() && Opening.size() <= Closing.size();
+      if (std::exchange(HasOne, true) && IsWhole)
+        change(Each[0].drop_back(Closing.size() - Opening.size()), Each[5], "");
       else
-        change(Each[2], Each[3], ptxClause());
+        change(Each[4], Each[5], ptxClause());
     }
+  }
+
+  /// Clang's `--cuda-gpu-arch` and `--offload-arch` end as nvcc's option does.
+  bool endsLongerOption(StringRef Match) const {
+    const StringRef Before = Text.take_front(Match.data() - Text.data());
+    return Match.starts_with("-") && !Before.empty() && isAlnum(Before.back());
   }
 
   /// `-arch sm_20`, `-code=sm_20`, and a variable that holds just `sm_20`.
@@ -130,10 +141,30 @@ private:
         R"((-(arch|gpu-architecture|code|gpu-code)[ =;"]+|^[[:blank:]]*[A-Za-z_]+[[:blank:]]*[:?]?=[[:blank:]]*))"
         R"(((sm|compute)_([0-9]+))([^,_0-9A-Za-z.$]|$))");
     for (const Parts &Each : matchesOf(Option, Line))
-      if (isOld(Each[5]))
+      if (isOld(Each[5]) && !endsLongerOption(Each[0]))
         change(Each[3], Each[5],
                (Each[2].ends_with("code") ? "compute" : Each[4].str()) + "_" +
                    utostr(Oldest));
+  }
+
+  /// `-code sm_13,sm_20`.
+  void readCodeLists(StringRef Line) {
+    static const Regex Option(
+        R"(-(code|gpu-code)[[ =;"'\]+((sm|compute)_[0-9]+[af]?(,(sm|compute)_[0-9]+[af]?)+))");
+    const auto DigitsOf = [](StringRef Item) {
+      return Item.split('_').second.take_while(isDigit);
+    };
+    const auto IsOld = [&](StringRef Item) { return isOld(DigitsOf(Item)); };
+    for (const Parts &Each : matchesOf(Option, Line)) {
+      SmallVector<StringRef> Kept(split(Each[2], ','));
+      const auto *First = find_if(Kept, IsOld);
+      if (First == Kept.end() || endsLongerOption(Each[0]))
+        continue;
+      const StringRef Digits = DigitsOf(*First);
+      erase_if(Kept, IsOld);
+      change(Each[2], Digits,
+             Kept.empty() ? "compute_" + utostr(Oldest) : join(Kept, ","));
+    }
   }
 
   /// CMake's `set(CMAKE_CUDA_ARCHITECTURES 35 52-real)`.
@@ -168,6 +199,8 @@ private:
         R"((arch=compute|-arch[ =]+(sm|compute))_\$+[({]([A-Za-z_0-9]+)[)}])"
         R"((,code=(\\?"?((sm|compute)_\$+[({][A-Za-z_0-9]+[)}],?)+\\?"?))?)");
     for (const Parts &Each : matchesOf(Option, Line)) {
+      if (endsLongerOption(Each[0]))
+        continue;
       const auto [First, Last] = Lists.equal_range(listBehind(Each[3]));
       const auto Values = make_second_range(make_range(First, Last));
       const auto OnlyOld =

@@ -1,5 +1,5 @@
 /* Takes the place of cutil and of the CUDA samples' helpers, as far as this
-   project uses them. Its checks hold in every build. */
+   project uses them. Its checks of CUDA calls hold in every build. */
 #pragma once
 #include <math.h>
 #include <stdio.h>
@@ -51,8 +51,8 @@ extern "C++" {
 // for: CUTFalse CUTTrue
 typedef enum CUTBoolean { CUTFalse, CUTTrue } CUTBoolean;
 
-static inline void sdkCheckNumber(int status, const char *what,
-                                  const char *file, int line) {
+static __inline__ void sdkCheckNumber(int status, const char *what,
+                                      const char *file, int line) {
   if (status != 0) {
     fprintf(stderr, "%s:%d: %s failed with status %d\n", file, line, what,
             status);
@@ -61,8 +61,8 @@ static inline void sdkCheckNumber(int status, const char *what,
 }
 
 #ifdef CUDART_VERSION
-static inline void sdkCheck(cudaError_t status, const char *what,
-                            const char *file, int line) {
+static __inline__ void sdkCheck(cudaError_t status, const char *what,
+                                const char *file, int line) {
   if (status != cudaSuccess) {
     fprintf(stderr, "%s:%d: %s failed with %s\n", file, line, what,
             cudaGetErrorName(status));
@@ -71,8 +71,8 @@ static inline void sdkCheck(cudaError_t status, const char *what,
 }
 #endif
 
-static inline void sdkRequire(int holds, const char *what, const char *file,
-                              int line) {
+static __inline__ void sdkRequire(int holds, const char *what, const char *file,
+                                  int line) {
   if (!holds) {
     fprintf(stderr, "%s:%d: %s failed\n", file, line, what);
     exit(EXIT_FAILURE);
@@ -113,7 +113,12 @@ static void sdkCheck(Status status, const char *what, const char *file,
 
 #define cufftSafeCall(call) sdkCheckNumber((call), #call, __FILE__, __LINE__)
 
+/* False need not be a failure: an option may just be absent. */
+#ifdef _DEBUG
 #define CUT_SAFE_CALL(call) sdkRequire(!!(call), #call, __FILE__, __LINE__)
+#else
+#define CUT_SAFE_CALL(call) call
+#endif
 
 #define cutilCheckError(call) sdkRequire(!!(call), #call, __FILE__, __LINE__)
 
@@ -121,7 +126,11 @@ static void sdkCheck(Status status, const char *what, const char *file,
 
 #define cutilSafeMalloc(call) sdkRequire(!!(call), #call, __FILE__, __LINE__)
 
+#ifdef _DEBUG
 #define CUT_CONDITION(test) sdkRequire(!!(test), #test, __FILE__, __LINE__);
+#else
+#define CUT_CONDITION(test)
+#endif
 
 #define cutilCondition(test) sdkRequire(!!(test), #test, __FILE__, __LINE__)
 
@@ -154,10 +163,10 @@ static void sdkCheck(Status status, const char *what, const char *file,
 
 #define cutilExit(argc, argv) exit(EXIT_SUCCESS)
 
-static inline void cutFree(void *data) { free(data); }
+static __inline__ void cutFree(void *data) { free(data); }
 
-static inline CUTBoolean cutCheckCondition(int holds, const char *file,
-                                           int line) {
+static __inline__ CUTBoolean cutCheckCondition(int holds, const char *file,
+                                               int line) {
   if (!holds)
     fprintf(stderr, "%s:%d: a condition does not hold\n", file, line);
   return holds ? CUTTrue : CUTFalse;
@@ -165,8 +174,8 @@ static inline CUTBoolean cutCheckCondition(int holds, const char *file,
 
 #include <strings.h>
 /* What follows -name or --name= on the command line; null if it is absent. */
-static inline const char *sdkOption(int argc, const char *const *argv,
-                                    const char *name) {
+static __inline__ const char *sdkOption(int argc, const char *const *argv,
+                                        const char *name) {
   const size_t length = strlen(name);
   while (--argc > 0) {
     const char *word = argv[argc] + strspn(argv[argc], "-");
@@ -177,57 +186,59 @@ static inline const char *sdkOption(int argc, const char *const *argv,
   return NULL;
 }
 
-static inline CUTBoolean cutCheckCmdLineFlag(int argc, const char **argv,
-                                             const char *name) {
+static __inline__ CUTBoolean cutCheckCmdLineFlag(int argc, const char **argv,
+                                                 const char *name) {
   return sdkOption(argc, argv, name) ? CUTTrue : CUTFalse;
 }
 
-static inline CUTBoolean cutGetCmdLineArgumenti(int argc, const char **argv,
-                                                const char *name, int *value) {
+static __inline__ CUTBoolean cutGetCmdLineArgumenti(int argc, const char **argv,
+                                                    const char *name,
+                                                    int *value) {
   const char *text = sdkOption(argc, argv, name);
   return text && sscanf(text, "%d", value) == 1 ? CUTTrue : CUTFalse;
 }
 
-static inline CUTBoolean cutGetCmdLineArgumentf(int argc, const char **argv,
-                                                const char *name,
-                                                float *value) {
+static __inline__ CUTBoolean cutGetCmdLineArgumentf(int argc, const char **argv,
+                                                    const char *name,
+                                                    float *value) {
   const char *text = sdkOption(argc, argv, name);
   return text && sscanf(text, "%f", value) == 1 ? CUTTrue : CUTFalse;
 }
 
-static inline CUTBoolean cutGetCmdLineArgumentstr(int argc, const char **argv,
-                                                  const char *name,
-                                                  char **value) {
+static __inline__ CUTBoolean cutGetCmdLineArgumentstr(int argc,
+                                                      const char **argv,
+                                                      const char *name,
+                                                      char **value) {
   const char *text = sdkOption(argc, argv, name);
   *value = text ? strcpy((char *)malloc(strlen(text) + 1), text) : NULL;
   return text ? CUTTrue : CUTFalse;
 }
 
-static inline int checkCmdLineFlag(int argc, const char **argv,
-                                   const char *name) {
+static __inline__ int checkCmdLineFlag(int argc, const char **argv,
+                                       const char *name) {
   return sdkOption(argc, argv, name) != NULL;
 }
 
-static inline int getCmdLineArgumentInt(int argc, const char **argv,
-                                        const char *name) {
+static __inline__ int getCmdLineArgumentInt(int argc, const char **argv,
+                                            const char *name) {
   const char *text = sdkOption(argc, argv, name);
   return text ? atoi(text) : 0;
 }
 
-static inline float getCmdLineArgumentFloat(int argc, const char **argv,
-                                            const char *name) {
+static __inline__ float getCmdLineArgumentFloat(int argc, const char **argv,
+                                                const char *name) {
   const char *text = sdkOption(argc, argv, name);
   return text ? (float)atof(text) : 0;
 }
 
-static inline int getCmdLineArgumentString(int argc, const char **argv,
-                                           const char *name, char **value) {
+static __inline__ int getCmdLineArgumentString(int argc, const char **argv,
+                                               const char *name, char **value) {
   return (*value = (char *)sdkOption(argc, argv, name)) != NULL;
 }
 
 #ifdef CUDART_VERSION
 /* The device with the most multiprocessors. */
-static inline int sdkLargestDevice(void) {
+static __inline__ int sdkLargestDevice(void) {
   int count, device, size, largest = 0, most = 0;
   sdkCheck(cudaGetDeviceCount(&count), "counting devices", __FILE__, __LINE__);
   for (device = 0; device < count; ++device) {
@@ -248,7 +259,7 @@ static inline int sdkLargestDevice(void) {
 #define gpuGetMaxGflopsDeviceId() sdkLargestDevice()
 
 #ifdef CUDART_VERSION
-static inline int sdkUseDevice(int device) {
+static __inline__ int sdkUseDevice(int device) {
   sdkCheck(cudaSetDevice(device), "choosing a device", __FILE__, __LINE__);
   return device;
 }
@@ -258,7 +269,7 @@ static inline int sdkUseDevice(int device) {
 
 #ifdef CUDART_VERSION
 /* Uses the device that -device=N names, or else the largest. */
-static inline int sdkChooseDevice(int argc, const char *const *argv) {
+static __inline__ int sdkChooseDevice(int argc, const char *const *argv) {
   const char *number = sdkOption(argc, argv, "device");
   return sdkUseDevice(number ? atoi(number) : sdkLargestDevice());
 }
@@ -289,7 +300,7 @@ static inline int sdkChooseDevice(int argc, const char *const *argv) {
   }
 
 #ifdef CUDART_VERSION
-static inline int sdkHasCapability(int major, int minor) {
+static __inline__ int sdkHasCapability(int major, int minor) {
   int device;
   struct cudaDeviceProp properties;
   sdkCheck(cudaGetDevice(&device), "finding the device", __FILE__, __LINE__);
@@ -304,7 +315,7 @@ static inline int sdkHasCapability(int major, int minor) {
 #define cutilCudaCapabilities(major, minor, ...) sdkHasCapability(major, minor)
 
 /* The cores of a multiprocessor, from Volta on. */
-static inline int _ConvertSMVer2Cores(int major, int minor) {
+static __inline__ int _ConvertSMVer2Cores(int major, int minor) {
   return major == 7 || (major == 8 && minor == 0) ? 64 : 128;
 }
 
@@ -314,29 +325,29 @@ typedef struct StopWatchInterface {
   double started, total;
   int sessions;
 } StopWatchInterface;
-static inline double sdkNow(void) {
+static __inline__ double sdkNow(void) {
   struct timeval now;
   gettimeofday(&now, NULL);
   return now.tv_sec * 1e3 + now.tv_usec / 1e3;
 }
 
-static inline int sdkCreateTimer(StopWatchInterface **timer) {
+static __inline__ int sdkCreateTimer(StopWatchInterface **timer) {
   return (*timer = (StopWatchInterface *)calloc(1, sizeof **timer)) != NULL;
 }
 
-static inline int sdkDeleteTimer(StopWatchInterface **timer) {
+static __inline__ int sdkDeleteTimer(StopWatchInterface **timer) {
   free(*timer);
   *timer = NULL;
   return 1;
 }
 
-static inline int sdkStartTimer(StopWatchInterface **timer) {
+static __inline__ int sdkStartTimer(StopWatchInterface **timer) {
   if (*timer)
     (*timer)->started = sdkNow();
   return 1;
 }
 
-static inline int sdkStopTimer(StopWatchInterface **timer) {
+static __inline__ int sdkStopTimer(StopWatchInterface **timer) {
   if (*timer && (*timer)->started) {
     (*timer)->total += sdkNow() - (*timer)->started;
     (*timer)->started = 0;
@@ -345,7 +356,7 @@ static inline int sdkStopTimer(StopWatchInterface **timer) {
   return 1;
 }
 
-static inline int sdkResetTimer(StopWatchInterface **timer) {
+static __inline__ int sdkResetTimer(StopWatchInterface **timer) {
   if (*timer) {
     (*timer)->total = (*timer)->sessions = 0;
     if ((*timer)->started)
@@ -354,14 +365,14 @@ static inline int sdkResetTimer(StopWatchInterface **timer) {
   return 1;
 }
 
-static inline float sdkGetTimerValue(StopWatchInterface **timer) {
+static __inline__ float sdkGetTimerValue(StopWatchInterface **timer) {
   if (!*timer)
     return 0;
   return (float)((*timer)->total +
                  ((*timer)->started ? sdkNow() - (*timer)->started : 0));
 }
 
-static inline float sdkGetAverageTimerValue(StopWatchInterface **timer) {
+static __inline__ float sdkGetAverageTimerValue(StopWatchInterface **timer) {
   return *timer && (*timer)->sessions
              ? (float)((*timer)->total / (*timer)->sessions)
              : 0;
@@ -371,12 +382,12 @@ static inline float sdkGetAverageTimerValue(StopWatchInterface **timer) {
 /* Weak, so that all files of a program share them. */
 __attribute__((weak)) StopWatchInterface **cutTimers;
 __attribute__((weak)) unsigned cutTimerCount;
-static inline StopWatchInterface **cutTimer(unsigned number) {
+static __inline__ StopWatchInterface **cutTimer(unsigned number) {
   static StopWatchInterface *none;
   return number - 1 < cutTimerCount ? &cutTimers[number - 1] : &none;
 }
 
-static inline CUTBoolean cutCreateTimer(unsigned *number) {
+static __inline__ CUTBoolean cutCreateTimer(unsigned *number) {
   void *more = realloc(cutTimers, (cutTimerCount + 1) * sizeof *cutTimers);
   if (!more)
     return CUTFalse;
@@ -385,33 +396,33 @@ static inline CUTBoolean cutCreateTimer(unsigned *number) {
   return (CUTBoolean)sdkCreateTimer(cutTimer(*number));
 }
 
-static inline CUTBoolean cutDeleteTimer(unsigned number) {
+static __inline__ CUTBoolean cutDeleteTimer(unsigned number) {
   return (CUTBoolean)sdkDeleteTimer(cutTimer(number));
 }
 
-static inline CUTBoolean cutStartTimer(unsigned number) {
+static __inline__ CUTBoolean cutStartTimer(unsigned number) {
   return (CUTBoolean)sdkStartTimer(cutTimer(number));
 }
 
-static inline CUTBoolean cutStopTimer(unsigned number) {
+static __inline__ CUTBoolean cutStopTimer(unsigned number) {
   return (CUTBoolean)sdkStopTimer(cutTimer(number));
 }
 
-static inline CUTBoolean cutResetTimer(unsigned number) {
+static __inline__ CUTBoolean cutResetTimer(unsigned number) {
   return (CUTBoolean)sdkResetTimer(cutTimer(number));
 }
 
-static inline float cutGetTimerValue(unsigned number) {
+static __inline__ float cutGetTimerValue(unsigned number) {
   return sdkGetTimerValue(cutTimer(number));
 }
 
-static inline float cutGetAverageTimerValue(unsigned number) {
+static __inline__ float cutGetAverageTimerValue(unsigned number) {
   return sdkGetAverageTimerValue(cutTimer(number));
 }
 
 /* Looks here, beside the program, and where the SDK kept a sample's data. The
    caller frees the path. */
-static inline char *sdkLocate(const char *name, const char *program) {
+static __inline__ char *sdkLocate(const char *name, const char *program) {
   static const char *const places[] = {"%.0s%.0s%s",
                                        "%.0s%.0sdata/%s",
                                        "%s%.0s%s",
@@ -436,16 +447,16 @@ static inline char *sdkLocate(const char *name, const char *program) {
   return NULL;
 }
 
-static inline char *cutFindFilePath(const char *name, const char *program) {
+static __inline__ char *cutFindFilePath(const char *name, const char *program) {
   return sdkLocate(name, program);
 }
 
 #define sdkFindFilePath(name, program) sdkLocate(name, program)
 
 /* Reads numbers into *data, which it allocates if it is null. */
-static inline CUTBoolean sdkReadNumbers(const char *name, const char *format,
-                                        size_t size, void **data,
-                                        unsigned *count) {
+static __inline__ CUTBoolean sdkReadNumbers(const char *name,
+                                            const char *format, size_t size,
+                                            void **data, unsigned *count) {
   FILE *file = fopen(name, "r");
   double number;
   unsigned found = 0, done;
@@ -469,8 +480,8 @@ static inline CUTBoolean sdkReadNumbers(const char *name, const char *format,
 }
 
 #define SDK_DEFINE_READ(name, Number, format)                                  \
-  static inline CUTBoolean name(const char *file, Number **data,               \
-                                unsigned *count, ...) {                        \
+  static __inline__ CUTBoolean name(const char *file, Number **data,           \
+                                    unsigned *count, ...) {                    \
     return sdkReadNumbers(file, format, sizeof **data, (void **)data, count);  \
   }
 
@@ -503,24 +514,27 @@ SDK_DEFINE_READ(cutReadFileub, unsigned char, " %c")
   fputc('\n', out);                                                            \
   return fclose(out) == 0 ? CUTTrue : CUTFalse
 
-static inline CUTBoolean cutWriteFilef(const char *file, const float *data,
-                                       unsigned count, double epsilon, ...) {
+static __inline__ CUTBoolean cutWriteFilef(const char *file, const float *data,
+                                           unsigned count, double epsilon,
+                                           ...) {
   SDK_WRITE_NUMBERS("%g", epsilon);
 }
 
-static inline CUTBoolean cutWriteFilei(const char *file, const int *data,
-                                       unsigned count, ...) {
+static __inline__ CUTBoolean cutWriteFilei(const char *file, const int *data,
+                                           unsigned count, ...) {
   SDK_WRITE_NUMBERS("%d", 0);
 }
 
-static inline CUTBoolean cutWriteFileui(const char *file, const unsigned *data,
-                                        unsigned count, ...) {
+static __inline__ CUTBoolean
+cutWriteFileui(const char *file, const unsigned *data, unsigned count, ...) {
   SDK_WRITE_NUMBERS("%u", 0);
 }
 
 /* Reads a binary PGM or PPM file with that many channels. */
-static inline unsigned char *sdkReadImage(const char *name, unsigned channels,
-                                          unsigned *width, unsigned *height) {
+static __inline__ unsigned char *sdkReadImage(const char *name,
+                                              unsigned channels,
+                                              unsigned *width,
+                                              unsigned *height) {
   FILE *file = fopen(name, "rb");
   unsigned head[4], field = 0;
   unsigned char *bytes = NULL;
@@ -548,8 +562,8 @@ static inline unsigned char *sdkReadImage(const char *name, unsigned channels,
 
 /* A pixel has `channels` bytes in the file, and `slots` numbers in memory. */
 #define SDK_DEFINE_LOAD(name, Number, channels, slots, white)                  \
-  static inline CUTBoolean name(const char *file, Number **data,               \
-                                unsigned *width, unsigned *height) {           \
+  static __inline__ CUTBoolean name(const char *file, Number **data,           \
+                                    unsigned *width, unsigned *height) {       \
     unsigned char *bytes = sdkReadImage(file, channels, width, height);        \
     const size_t count = bytes ? (size_t)*width * *height * slots : 0;         \
     size_t i;                                                                  \
@@ -583,8 +597,8 @@ SDK_DEFINE_LOAD(cutLoadPPMub, unsigned char, 3, 3, 255)
 SDK_DEFINE_LOAD(cutLoadPPM4ub, unsigned char, 3, 4, 255)
 
 #define SDK_DEFINE_SAVE(name, Number, channels, slots, white)                  \
-  static inline CUTBoolean name(const char *file, const Number *data,          \
-                                unsigned width, unsigned height) {             \
+  static __inline__ CUTBoolean name(const char *file, const Number *data,      \
+                                    unsigned width, unsigned height) {         \
     FILE *out = fopen(file, "wb");                                             \
     size_t i;                                                                  \
     if (!out)                                                                  \
@@ -616,12 +630,12 @@ SDK_DEFINE_SAVE(cutSavePPM4ub, unsigned char, 3, 4, 255)
 
 #ifdef __cplusplus
 extern "C++" {
-static inline bool sdkLoadPGM(const char *file, unsigned char **data,
-                              unsigned *width, unsigned *height) {
+static __inline__ bool sdkLoadPGM(const char *file, unsigned char **data,
+                                  unsigned *width, unsigned *height) {
   return cutLoadPGMub(file, data, width, height);
 }
-static inline bool sdkLoadPGM(const char *file, float **data, unsigned *width,
-                              unsigned *height) {
+static __inline__ bool sdkLoadPGM(const char *file, float **data,
+                                  unsigned *width, unsigned *height) {
   return cutLoadPGMf(file, data, width, height);
 }
 }
@@ -629,12 +643,12 @@ static inline bool sdkLoadPGM(const char *file, float **data, unsigned *width,
 
 #ifdef __cplusplus
 extern "C++" {
-static inline bool sdkSavePGM(const char *file, const unsigned char *data,
-                              unsigned width, unsigned height) {
+static __inline__ bool sdkSavePGM(const char *file, const unsigned char *data,
+                                  unsigned width, unsigned height) {
   return cutSavePGMub(file, data, width, height);
 }
-static inline bool sdkSavePGM(const char *file, const float *data,
-                              unsigned width, unsigned height) {
+static __inline__ bool sdkSavePGM(const char *file, const float *data,
+                                  unsigned width, unsigned height) {
   return cutSavePGMf(file, data, width, height);
 }
 }
@@ -648,36 +662,37 @@ static inline bool sdkSavePGM(const char *file, const float *data,
                fabs((double)reference[i] - data[i]) <= (epsilon));             \
   return !wrong || wrong < (double)(share) * count ? CUTTrue : CUTFalse
 
-static inline CUTBoolean cutComparef(const float *reference, const float *data,
-                                     unsigned count) {
+static __inline__ CUTBoolean cutComparef(const float *reference,
+                                         const float *data, unsigned count) {
   SDK_COMPARE(0, 0);
 }
 
-static inline CUTBoolean cutComparei(const int *reference, const int *data,
-                                     unsigned count) {
+static __inline__ CUTBoolean cutComparei(const int *reference, const int *data,
+                                         unsigned count) {
   SDK_COMPARE(0, 0);
 }
 
-static inline CUTBoolean cutCompareub(const unsigned char *reference,
-                                      const unsigned char *data,
-                                      unsigned count) {
+static __inline__ CUTBoolean cutCompareub(const unsigned char *reference,
+                                          const unsigned char *data,
+                                          unsigned count) {
   SDK_COMPARE(0, 0);
 }
 
-static inline CUTBoolean cutCompareube(const unsigned char *reference,
-                                       const unsigned char *data,
-                                       unsigned count, float epsilon) {
+static __inline__ CUTBoolean cutCompareube(const unsigned char *reference,
+                                           const unsigned char *data,
+                                           unsigned count, float epsilon) {
   SDK_COMPARE(epsilon, 0);
 }
 
-static inline CUTBoolean cutComparefe(const float *reference, const float *data,
-                                      unsigned count, float epsilon) {
+static __inline__ CUTBoolean cutComparefe(const float *reference,
+                                          const float *data, unsigned count,
+                                          float epsilon) {
   SDK_COMPARE(epsilon, 0);
 }
 
-static inline CUTBoolean cutComparefet(const float *reference,
-                                       const float *data, unsigned count,
-                                       float epsilon, float share) {
+static __inline__ CUTBoolean cutComparefet(const float *reference,
+                                           const float *data, unsigned count,
+                                           float epsilon, float share) {
   SDK_COMPARE(epsilon, share);
 }
 
@@ -691,9 +706,9 @@ bool compareData(const Number *reference, const Number *data, unsigned count,
 }
 #endif
 
-static inline CUTBoolean cutCompareL2fe(const float *reference,
-                                        const float *data, unsigned count,
-                                        float epsilon) {
+static __inline__ CUTBoolean cutCompareL2fe(const float *reference,
+                                            const float *data, unsigned count,
+                                            float epsilon) {
   double error = 0, norm = 0;
   while (count--) {
     error += pow(reference[count] - data[count], 2);

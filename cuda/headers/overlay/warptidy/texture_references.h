@@ -32,6 +32,11 @@ struct __attribute__((device_builtin_texture_type)) texture : textureReference {
                          __filter,
                          {__address, __address, __address},
                          cudaCreateChannelDesc<__T>()} {}
+#elif __cplusplus >= 201103L
+  texture() = default;
+  constexpr texture(int, cudaTextureFilterMode = cudaFilterModePoint,
+                    cudaTextureAddressMode = cudaAddressModeClamp)
+      : textureReference() {}
 #endif
 };
 
