@@ -88,8 +88,9 @@ TextureLaunches launchesReading(const VarDecl &Texture,
   AddUsersOf(Texture);
   llvm::DenseSet<SourceLocation> Known = Resolved;
   std::vector<const FunctionDecl *> Kernels;
-  for (size_t Next = 0; Next < Readers.size(); ++Next) {
-    const FunctionDecl *Reader = Readers[Next];
+  // The callers join the list as it is read.
+  for (size_t Next = 0; Next < Readers.size();) {
+    const FunctionDecl *Reader = Readers[Next++];
     const auto Mentions = Graph.Mentions.lookup(Reader->getCanonicalDecl());
     if (!Reader->hasAttr<CUDAGlobalAttr>()) {
       // A library's kernel may call a function object.
