@@ -95,9 +95,10 @@ private:
     };
     for (const Expr *Each : Expressions)
       Add(Each);
-    for (size_t Index = 0; Index < All.size(); ++Index)
-      if (!isa<ParmVarDecl>(All[Index]))
-        Add(All[Index]->getInit());
+    // The set grows on the way.
+    for (size_t Done = 0; Done < All.size();)
+      if (const VarDecl *Next = All[Done++]; !isa<ParmVarDecl>(Next))
+        Add(Next->getInit());
     return All;
   }
 

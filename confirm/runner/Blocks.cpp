@@ -59,9 +59,11 @@ findPartner(const Experiment &Trial, const ByAddress &First) {
     std::optional<std::pair<BlockAccess, BlockAccess>> Best;
     for (Word Thread = 0; Thread < Trial.Threads; ++Thread)
       for (const Visit &Each : Visits[Thread]) {
-        auto Met = First.lower_bound(Each.Address + Each.Size);
-        if (!Trial.site(Each.Site).MayBeLater || Met-- == First.begin() ||
-            Met->first + Met->second.Passing.Size <= Each.Address)
+        const auto Beyond = First.lower_bound(Each.Address + Each.Size);
+        if (!Trial.site(Each.Site).MayBeLater || Beyond == First.begin())
+          continue;
+        const auto Met = std::prev(Beyond);
+        if (Met->first + Met->second.Passing.Size <= Each.Address)
           continue;
         if (!Best || Met->second.Who.Thread == Trial.Work.Thread)
           Best = {Met->second, {Block, {Thread, 0}, Each}};

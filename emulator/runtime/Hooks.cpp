@@ -40,7 +40,8 @@ static bool isForeign(const AccessEvent &Access) {
   Block &Owner = *Access.By.Owner;
   if (Owner.isPrivate(Access.Address))
     return 0;
-  if ((Access.Neighbour = Owner.Peers->holderOf(Access.Address))) {
+  Access.Neighbour = Owner.Peers->holderOf(Access.Address);
+  if (Access.Neighbour) {
     Access.IsShared = true;
     return Owner.Observers->access(Access);
   }
