@@ -3,6 +3,7 @@
 #include "analysis/UserCode.h"
 #include "analysis/execution/Types.h"
 #include "analysis/launches/Chevrons.h"
+#include "analysis/launches/Examples.h"
 #include "analysis/launches/HostFacts.h"
 #include "analysis/models/Intrinsics.h"
 #include "clang/AST/ExprCXX.h"
@@ -22,7 +23,8 @@ void keepCommon(Launch &Into, const Launch &Other) {
     if (Passed != Theirs)
       Passed = {};
   for (auto [Many, Theirs] : llvm::zip(Into.HasManyBlocks, Other.HasManyBlocks))
-    Many &= Theirs;
+    if (Many != Theirs)
+      Many.reset();
   std::erase_if(Into.Facts, [&](const Formula &Fact) {
     return !Other.Facts.contains(Fact);
   });
@@ -334,55 +336,6 @@ private:
     }
   }
 
-  /// Whether large inputs lead here. The facts stand for the tests of an
-  /// argument, and a test that only a flag or a status decides is no obstacle.
-  bool admitsExample(const Expr *Test, bool Outcome,
-                     ArrayRef<const Expr *> Arguments) const {
-    Test = Test->IgnoreParenImpCasts();
-    if (const auto *Unary = dyn_cast<UnaryOperator>(Test);
-        Unary && Unary->getOpcode() == UO_LNot)
-      return admitsExample(Unary->getSubExpr(), !Outcome, Arguments);
-    const auto *Binary = dyn_cast<BinaryOperator>(Test);
-    if (Binary && Binary->isLogicalOp())
-      return admitsExample(Binary->getLHS(), Outcome, Arguments) &&
-             admitsExample(Binary->getRHS(), Outcome, Arguments);
-    if (!Binary || !Binary->isComparisonOp() ||
-        anyPart(Test,
-                [&](const Stmt &Part) {
-                  return variableOf(&Part) &&
-                         any_of(Arguments, [&](const Expr *Each) {
-                           return namedVariable(Each) == variableOf(&Part);
-                         });
-                }) ||
-        llvm::none_of(
-            std::array{Binary->getLHS(), Binary->getRHS()},
-            [&](const Expr *Side) { return Host.constantOf(Side) > 0; }))
-      return true;
-    return !Host.example(Test, std::nullopt, Known).Possible.contains(!Outcome);
-  }
-
-  void addExamples(const Expr *Grid, ArrayRef<const Expr *> Arguments,
-                   Launch &Start) const {
-    const bool IsAdmitted = all_of(Guards, [&](const HostGuard &Each) {
-      return !Each.Test || Each.Test->isValueDependent() ||
-             admitsExample(Each.Test, Each.Outcome, Arguments);
-    });
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      const Numbers Blocks = Host.example(Grid, Axis, Known);
-      Start.HasManyBlocks[Axis] =
-          Start.Grid[Axis] ? Start.Grid[Axis] > 1
-                           : IsAdmitted && !Blocks.Possible.empty() &&
-                                 *Blocks.Possible.rbegin() > 1;
-    }
-    for (auto [Passed, Written] : llvm::zip(Start.Arguments, Arguments))
-      if (IsAdmitted && !Passed.Constant && Written->getType()->isIntegerType())
-        if (const Numbers Some = Host.example(Written, std::nullopt, Known);
-            Some.Complete && !Some.Possible.empty())
-          Passed.Example = Some.Possible.contains(AnySize)
-                               ? AnySize
-                               : *Some.Possible.rbegin();
-  }
-
   void assume(const Expr *Subject, const Expr *Equal, const Stmt &Within) {
     const std::optional<int64_t> Number =
         Host.evaluate(Equal, std::nullopt, Known).single();
@@ -423,7 +376,7 @@ private:
     }
 
     findSharedBuffers(Arguments, Start);
-    addExamples(Grid, Arguments, Start);
+    addExamples(Host, Known, Guards, Grid, Arguments, Start);
     HostFacts Facts(Host, Known, Start.Loc, Arguments);
     Start.Facts = Facts.collect(Guards, Grid, Block);
     Start.SharedBytes = Facts.sharedBytes(SharedBytes, Block);

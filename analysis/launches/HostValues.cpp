@@ -1,7 +1,6 @@
 #include "analysis/launches/HostValues.h"
 #include "analysis/OpaqueCode.h"
 #include "analysis/UserCode.h"
-#include "analysis/launches/Launch.h"
 #include "analysis/values/Arithmetic.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -161,9 +160,9 @@ HostValues::HostValues(ASTContext &AST) : AST(AST) {
 class HostValues::Evaluation {
 public:
   Evaluation(const HostValues &Unit, const Assumptions &Known,
-             bool WantsExample)
+             std::optional<int64_t> Input)
       : Unit(Unit), Sources(Unit.AST.getSourceManager()), Known(Known),
-        WantsExample(WantsExample) {}
+        Input(Input) {}
 
   Numbers of(const Expr *E, std::optional<unsigned> Axis = std::nullopt) {
     if (!E || E->isValueDependent() || ++Effort > MaxValueEffort)
@@ -203,7 +202,7 @@ public:
         return unite(A, B);
       return combine(A, B, [](int64_t X, int64_t Y) { return std::min(X, Y); });
     }
-    if (Call && Call->getNumArgs() > 0 && WantsExample)
+    if (Call && Call->getNumArgs() > 0 && Input)
       return ofCall(*Call);
     return isa<CallExpr, MemberExpr, ArraySubscriptExpr>(E) ? input()
                                                             : derived();
@@ -211,9 +210,9 @@ public:
 
 private:
   static Numbers exactly(int64_t Number) { return {{Number}, true}; }
-  Numbers input() const { return WantsExample ? exactly(AnySize) : Numbers(); }
+  Numbers input() const { return Input ? exactly(*Input) : Numbers(); }
   Numbers derived() const {
-    return WantsExample ? Numbers{{AnySize}, false} : Numbers();
+    return Input ? Numbers{{*Input}, false} : Numbers();
   }
 
   /// A helper such as `divUp` is followed. A function that is given no number
@@ -341,7 +340,7 @@ private:
           !(Each.Loop && Unit.within(Use, Each.Loop)))
         continue;
       // What a loop leaves is not one step from the start.
-      if (WantsExample && !Each.IsFromOutside &&
+      if (Input && !Each.IsFromOutside &&
           (!Each.Content ||
            (Each.Loop && !(Before && Unit.within(Use, Each.Loop)))))
         return {};
@@ -377,7 +376,8 @@ private:
   const HostValues &Unit;
   const SourceManager &Sources;
   Assumptions Known;
-  bool WantsExample;
+  /// Set if an example is wanted.
+  std::optional<int64_t> Input;
   unsigned Effort = 0;
 };
 
@@ -437,12 +437,12 @@ HostValues::definitionOf(const VarDecl &Variable, std::optional<unsigned> Axis,
 
 Numbers HostValues::evaluate(const Expr *E, std::optional<unsigned> Axis,
                              const Assumptions &Known) const {
-  return Evaluation(*this, Known, /*WantsExample=*/false).of(E, Axis);
+  return Evaluation(*this, Known, std::nullopt).of(E, Axis);
 }
 
 Numbers HostValues::example(const Expr *E, std::optional<unsigned> Axis,
-                            const Assumptions &Known) const {
-  return Evaluation(*this, Known, /*WantsExample=*/true).of(E, Axis);
+                            const Assumptions &Known, int64_t Input) const {
+  return Evaluation(*this, Known, Input).of(E, Axis);
 }
 
 } // namespace warptidy

@@ -32,10 +32,10 @@ public:
   /// With an \p Axis, \p E is a `dim3` or converts to one.
   Numbers evaluate(const clang::Expr *E, std::optional<unsigned> Axis,
                    const Assumptions &Known) const;
-  /// The same where all that the unit does not compute is AnySize. It is not
+  /// The same where all that the unit does not compute is \p Input. It is not
   /// Complete if that stands for a function of other numbers.
   Numbers example(const clang::Expr *E, std::optional<unsigned> Axis,
-                  const Assumptions &Known) const;
+                  const Assumptions &Known, int64_t Input) const;
   /// By the rules of the language alone.
   std::optional<int64_t> constantOf(const clang::Expr *E) const;
   /// Whether \p Variable can be assigned on the way from one place to the

@@ -71,8 +71,9 @@ struct HostLaunch {
   std::set<Formula> Facts;
   /// Of dynamic shared memory; empty if they are not known.
   Formula SharedBytes;
-  /// The axes on which some input gives the grid more than one block.
-  std::array<bool, 3> HasManyBlocks = {};
+  /// Whether some input gives the grid more than one block on an axis; nothing
+  /// if that is not known.
+  std::array<std::optional<bool>, 3> HasManyBlocks = {};
 
   auto operator<=>(const HostLaunch &) const = default;
   static auto fields(auto &Self) {

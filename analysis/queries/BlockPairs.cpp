@@ -19,7 +19,7 @@ std::vector<BlockPair> BlockPair::all(const KernelTrace &Trace, bool ByLaunch) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const std::optional<int64_t> Extent = Trace.Start.Grid[Axis];
     if ((Extent ? *Extent == 1 : !Trace.BlockIndex[Axis]) ||
-        (ByLaunch && !Trace.Start.HasManyBlocks[Axis]))
+        !Trace.Start.HasManyBlocks[Axis].value_or(!ByLaunch))
       continue;
     for (const int64_t Index : std::set<int64_t>{1, Extent.value_or(2) - 1}) {
       BlockNumber Number = {};

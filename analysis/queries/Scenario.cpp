@@ -100,8 +100,8 @@ std::vector<Scenario> Scenario::ofEdges(const KernelTrace &Trace) {
     return {};
   BlockNumber Second = {}, Last = {};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const int64_t Extent =
-        First.extent(Axis).value_or(Trace.Start.HasManyBlocks[Axis] ? 2 : 1);
+    const int64_t Extent = First.extent(Axis).value_or(
+        Trace.Start.HasManyBlocks[Axis] == true ? 2 : 1);
     if (const Value Symbol = Trace.GridExtent[Axis])
       First.set(Symbol, Extent);
     if (Trace.BlockIndex[Axis]) {

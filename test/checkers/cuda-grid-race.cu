@@ -10,6 +10,7 @@
 // LEFT: {{^}}3 findings
 
 #include "../analysis/Inputs/twins.h"
+#include <cassert>
 #include <cooperative_groups.h>
 
 __global__ void steps(float *now, float *next, int count) {
@@ -121,7 +122,7 @@ __global__ void workQueue(int *next, int *totals, const int *failed, int *failur
   __syncthreads();
   while (task < count) {
     atomicAdd(&totals[threadIdx.x], task);
-    if (failed[task] && !*failure)
+    if (threadIdx.x == 0 && failed[task] && !*failure)
       *failure = 1;
     __syncthreads();
     if (threadIdx.x == 0)
@@ -143,6 +144,11 @@ void finish(float *in, float *out, int count, int parts) {
   if (parts > 1)
     return;
   lastPass<1><<<parts, 32>>>(in, out);
+}
+
+void finishFew(float *in, float *out, int count) {
+  assert(count > 0 && count <= 32);
+  lastPass<2><<<(count + 31) / 32, 32>>>(in, out);
 }
 
 void launch(float *a, float *b, float *c, int *i, int *j, int *k, int *l, int *m, unsigned *tickets, int n) {
