@@ -34,12 +34,19 @@ static bool isCompiler(StringRef Program) {
 /// know to the host compiler. It often hides behind `mpicxx` or a launcher, and
 /// then only nvcc's flags show it.
 static bool wrapsNvcc(StringRef Program, ArrayRef<std::string> Flags) {
-  static const Regex NvccOnly(
-      "^--?(gencode|generate-code|(arch|gpu-architecture)=(sm|compute)_|(expt-)"
-      "?extended-lambda)");
+  // No regular expression: this sees every flag of a compile database.
+  const auto IsNvccOnly = [](StringRef Flag) {
+    if (!Flag.consume_front("--") && !Flag.consume_front("-"))
+      return false;
+    if (Flag.consume_front("arch=") || Flag.consume_front("gpu-architecture="))
+      return Flag.starts_with("sm_") || Flag.starts_with("compute_");
+    Flag.consume_front("expt-");
+    return Flag.starts_with("gencode") || Flag.starts_with("generate-code") ||
+           Flag.starts_with("extended-lambda");
+  };
   return !is_contained(Flags, "--host-only") &&
          (sys::path::filename(Program) == "nvcc_wrapper" ||
-          any_of(Flags, [](StringRef Flag) { return NvccOnly.match(Flag); }));
+          any_of(Flags, IsNvccOnly));
 }
 
 std::vector<std::string> hostCodeFlags(ArrayRef<std::string> Flags) {
