@@ -300,7 +300,10 @@ private:
       return isa<CXXConstructorDecl>(Call.Callee) ? leaveOut() : Zero;
     const Field End = Produces ? Head : Tail;
     const Value Turn = get(Pipeline, End), Shared = get(Pipeline, State);
-    const bool Advances = Name.ends_with("commit") || Name.ends_with("release");
+    // A thread's own pipeline moves on at the wait, and needs no release.
+    const bool Advances =
+        Name.ends_with("commit") ||
+        (Shared->is(0) ? Name.contains("wait") : Name.ends_with("release"));
     if (Advances)
       set(Pipeline, End, Values.add(Turn, One));
     if (Shared->is(0)) {

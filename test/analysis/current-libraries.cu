@@ -41,6 +41,19 @@ __global__ void ownPipeline(const int *in, int *out) {
   pipe.consumer_release();
 }
 
+__global__ void neverReleased(const int *in, int *out) {
+  __shared__ int s[64];
+  auto pipe = cuda::make_pipeline();
+  for (int k = 0; k < 3; ++k) {
+    pipe.producer_acquire();
+    cuda::memcpy_async(&s[threadIdx.x], in + k * 64 + threadIdx.x, sizeof(int), pipe);
+    pipe.producer_commit();
+    NEEDED(pipe.consumer_wait();)
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} its own asynchronous copy {{.*}} [cuda-async-copy]
+    out[threadIdx.x] += s[threadIdx.x];
+  }
+}
+
 __global__ void blockPipeline(const int *in, int *out, int tiles) {
   __shared__ int s[64];
   __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
