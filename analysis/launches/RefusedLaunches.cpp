@@ -1,5 +1,6 @@
 #include "analysis/launches/RefusedLaunches.h"
 #include "analysis/Syntax.h"
+#include "analysis/UserCode.h"
 #include "analysis/execution/Types.h"
 #include "analysis/host/Functions.h"
 #include "analysis/launches/FindLaunches.h"
@@ -44,8 +45,7 @@ public:
       // Dispatch tables instantiate launches that they never choose.
       const bool IsSometimesFine =
           Accepted.contains(Fault.Where->getBeginLoc());
-      if (!IsSometimesFine &&
-          !(TakesArguments && !Unguarded.contains(Caller)) &&
+      if (!IsSometimesFine && (!TakesArguments || isUnguarded(Caller)) &&
           !isOnPurpose(Fault) &&
           (Fault.Kind != RefusedLaunch::NoOptIn || !mayOptIn(*Fault.Kernel)))
         Found.push_back(Fault);
@@ -54,12 +54,24 @@ public:
   }
 
 private:
+  struct GuardedCall {
+    const CallExpr *Call;
+    std::vector<HostGuard> Guards;
+  };
+
   void called(const CallExpr &Call, ArrayRef<HostGuard> Guards) override {
     const FunctionDecl *Callee = Call.getDirectCallee();
-    if (Callee && Callee->hasBody() && !isLibraryFunction(*Callee) &&
-        !Unguarded.contains(Callee->getCanonicalDecl()) &&
-        !mayRuleOut(Guards, variablesIn(Call.arguments())))
-      Unguarded.insert(Callee->getCanonicalDecl());
+    if (!Callee || !Callee->hasBody() || isInSystemHeader(*Callee))
+      return;
+    Calls[Callee->getCanonicalDecl()].push_back(
+        {&Call, {Guards.begin(), Guards.end()}});
+  }
+
+  /// Whether some call reaches \p Function with its arguments untested.
+  bool isUnguarded(const FunctionDecl *Function) const {
+    return llvm::any_of(Calls.lookup(Function), [&](const GuardedCall &Each) {
+      return !mayRuleOut(Each.Guards, variablesIn(Each.Call->arguments()));
+    });
   }
 
   void launched(const WrittenLaunch &Start, const FunctionDecl *Enclosing,
@@ -75,10 +87,6 @@ private:
     Suspects.emplace_back(
         *Fault, any_of(Used, llvm::IsaPred<ParmVarDecl>) ||
                     (Enclosing && Enclosing->isTemplateInstantiation()));
-  }
-
-  bool isLibraryFunction(const FunctionDecl &Function) const {
-    return AST.getSourceManager().isInSystemHeader(Function.getLocation());
   }
 
   using Variables = llvm::SmallSetVector<const VarDecl *, 8>;
@@ -219,8 +227,8 @@ private:
   /// With whether the numbers come from the callers of the function.
   std::vector<std::pair<RefusedLaunch, bool>> Suspects;
   llvm::DenseSet<SourceLocation> Accepted;
-  /// The functions that some call reaches with its arguments untested.
-  llvm::DenseSet<const FunctionDecl *> Unguarded;
+  /// By callee. Few units have a suspect, so they are judged only on demand.
+  llvm::DenseMap<const FunctionDecl *, std::vector<GuardedCall>> Calls;
 };
 
 } // namespace

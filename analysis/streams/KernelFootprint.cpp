@@ -50,7 +50,8 @@ std::vector<ArgumentUse> footprintOf(const FunctionDecl &Kernel,
       continue;
     const Value Offset = offsetOf(*Trace, Access);
     const auto Offsets = One->numbers(Offset), Others = Other->numbers(Offset);
-    const bool IsPlaced = !(Offset->From & origin::Untracked);
+    const bool IsPlaced = !(
+        Offset->From & (origin::Untracked | origin::Input | origin::Computed));
     ArgumentUse Use{Parameter->getFunctionScopeIndex(), std::nullopt,
                     Access.Kind != MemoryAccess::Read,
                     Access.Kind == MemoryAccess::Atomic || Access.Volatile,
@@ -58,8 +59,7 @@ std::vector<ArgumentUse> footprintOf(const FunctionDecl &Kernel,
     const size_t First = Uses.size();
     for (const unsigned Thread : One->surely(*Access.Path)) {
       const int64_t At = Offsets[Thread];
-      if (!IsPlaced || At != Others[Thread] ||
-          (Offset->From & (origin::Input | origin::Computed))) {
+      if (!IsPlaced || At != Others[Thread]) {
         if (Uses.size() == First)
           Uses.push_back(Use);
       } else if (Uses.size() > First && Uses.back().Bytes &&
