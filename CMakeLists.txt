@@ -27,11 +27,21 @@ set(WARPTIDY_DATA_DIR ${PROJECT_BINARY_DIR}/share/warptidy)
 # Clang's package rejects a version request, so it is found beside LLVM's.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG PATHS ${LLVM_LIBRARY_DIR}/cmake/clang NO_DEFAULT_PATH)
-find_package(yaml-cpp REQUIRED)
+find_library(WARPTIDY_YAML yaml-cpp REQUIRED)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${WARPTIDY_WERROR}>:-Werror>)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 include(cmake/Libraries.cmake)
+
+# What programs link of LLVM and Clang.
+add_library(warptidyLlvm INTERFACE)
+if(WARPTIDY_SYSROOT)
+  include(cmake/SelfContained.cmake)
+else()
+  target_link_libraries(warptidyLlvm INTERFACE clang-cpp LLVM z zstd)
+  file(MAKE_DIRECTORY ${WARPTIDY_DATA_DIR}/llvm)
+  file(CREATE_LINK ${LLVM_LIBRARY_DIR} ${WARPTIDY_DATA_DIR}/llvm/lib SYMBOLIC)
+endif()
 
 # Each folder may link only those before it: see docs/architecture.md.
 foreach(folder support cuda analysis project frontend rewriters checkers report pipeline emulator confirm driver)

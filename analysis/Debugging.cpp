@@ -63,9 +63,17 @@ static void explainLines(const KernelTrace &Trace, StringRef Lines,
     }
 }
 
+constexpr llvm::StringLiteral DumpVariable = "WARPTIDY_DUMP",
+                              WhyVariable = "WARPTIDY_WHY";
+
+bool isDebugging() {
+  return llvm::sys::Process::GetEnv(DumpVariable) ||
+         llvm::sys::Process::GetEnv(WhyVariable);
+}
+
 void debugIfAsked(const KernelTrace &Trace) {
-  static const auto Dumped = llvm::sys::Process::GetEnv("WARPTIDY_DUMP");
-  static const auto Lines = llvm::sys::Process::GetEnv("WARPTIDY_WHY");
+  static const auto Dumped = llvm::sys::Process::GetEnv(DumpVariable);
+  static const auto Lines = llvm::sys::Process::GetEnv(WhyVariable);
   if (Dumped && *Dumped == Trace.Root.getNameAsString())
     Trace.dump();
   if (Lines)

@@ -7,6 +7,8 @@
 
 namespace warptidy {
 
+bool isDebugging();
+
 /// Prints what WARPTIDY_DUMP and WARPTIDY_WHY ask for to standard error.
 void debugIfAsked(const KernelTrace &Trace);
 

@@ -67,13 +67,21 @@ class Benchmark:
     def small(self) -> Iterator[Row]:
         files = sorted(self.options.small.glob("*.cu"))
         own = in_turn(self.own.check_warm(file).cost for file in files)
-        yield self.against_peer(f"{len(files)} small files, a process each, warm", own, self.peer_on_sound(files), 5)
+        yield self.against_peer(f"{len(files)} small files, a process each, warm", own, self.peer_on_sound(files), 12)
 
     def trees(self) -> Iterator[Row]:
         for tree, first in self.first_runs.items():
             peer, parsed = self.peer.check(first.units(), tree, self.options.jobs)
             yield self.against_peer(f"{tree.name}, empty cache", first.cost, peer, 3,
                                     f"; clang-tidy finds no error in {parsed} of {len(first.units())} files")
+
+    def again(self) -> Iterator[Row]:
+        for tree in self.options.tree:
+            self.own.empty_cache()
+            first, second = (self.own.check(tree, self.options.jobs, keeps_results=True) for _ in range(2))
+            if first.report != second.report or second.units():
+                raise RuntimeError(f"the second run on {tree} is no repeat of the first")
+            yield self.against_peer(f"{tree.name}, second run against first", second.cost, first.cost, 20)
 
     def library_round(self, folder: Path) -> list[Cost]:
         """The peer; then warptidy from an empty cache, and three times from one that holds only the prelude."""
@@ -144,6 +152,7 @@ class Benchmark:
 ROWS: dict[str, tuple[Callable[[Benchmark], Iterator[Row]], list[str]]] = {
     "small": (Benchmark.small, ["small"]),
     "trees": (Benchmark.trees, ["tree"]),
+    "again": (Benchmark.again, ["tree"]),
     "libraries": (Benchmark.libraries, []),
     "analysis": (Benchmark.analysis, ["tree", "times"]),
     "jobs": (Benchmark.jobs, ["tree"]),

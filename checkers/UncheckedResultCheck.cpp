@@ -5,6 +5,8 @@
 #include "checkers/common/HostCheck.h"
 #include "checkers/common/Registration.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 
@@ -17,15 +19,27 @@ public:
   static constexpr llvm::StringLiteral CheckName = "cuda-unchecked-result";
 
   UncheckedResultCheck(StringRef Name, tidy::ClangTidyContext *Context)
-      : HostCheck(Name, Context),
-        GroupsCleanup(Options.get(GroupOption, true)) {}
+      : HostCheck(Name, Context), GroupsCleanup(isOn(GroupOption)) {}
 
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     HostCheck::storeOptions(Map);
-    Options.store(Map, GroupOption, GroupsCleanup);
+    Options.store(Map, GroupOption, llvm::toStringRef(GroupsCleanup));
   }
 
 private:
+  /// GCC and Clang mangle `Options.get<bool>` differently, so it would not link
+  /// with a clang-tidy that the other one built.
+  bool isOn(StringRef Option) const {
+    const StringRef Text = Options.get(Option, "true");
+    if (const std::optional<bool> Word = llvm::yaml::parseBool(Text))
+      return *Word;
+    int Number = 1;
+    if (!llvm::to_integer(Text, Number))
+      configurationDiag("option '%0': '%1' is neither true nor false")
+          << Option << Text;
+    return Number != 0;
+  }
+
   void checkUnit(ASTContext &AST, UnseenCode &Unseen) override;
   void checkCall(const CallExpr &Call, HostFunction &Function,
                  LastErrorFlow &Flow, UnseenCode &Unseen);

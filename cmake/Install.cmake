@@ -2,8 +2,8 @@
 install(TARGETS warptidy warptidy-clangd DESTINATION bin)
 install(TARGETS warptidyPlugin DESTINATION lib)
 # CMake would otherwise pad the build's search path with an empty entry, which loads libraries from the working folder.
-set_target_properties(warptidy warptidy-clangd warptidyPlugin PROPERTIES
-  INSTALL_RPATH ${LLVM_LIBRARY_DIR} BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(warptidy warptidy-clangd warptidyPlugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+  INSTALL_RPATH $<$<NOT:$<BOOL:${WARPTIDY_SYSROOT}>>:${LLVM_LIBRARY_DIR}>)
 install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warptidy-nvcc DESTINATION bin)
 install(DIRECTORY ${WARPTIDY_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS)
 
@@ -16,7 +16,14 @@ foreach(folder site-functions vendor-completions)
   install(FILES driver/cli/completion/warptidy.zsh DESTINATION share/zsh/${folder} RENAME _warptidy)
 endforeach()
 
-set(CPACK_GENERATOR DEB)
+if(WARPTIDY_SYSROOT)
+  install(DIRECTORY ${WARPTIDY_NOTICES}/ DESTINATION share/doc/warptidy/third-party)
+  # A minimal system has gzip, but not xz.
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+else()
+  set(CPACK_GENERATOR DEB)
+endif()
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The warptidy maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds and repairs faults in CUDA code")
@@ -28,11 +35,8 @@ list(JOIN CPACK_DEBIAN_PACKAGE_DESCRIPTION "" CPACK_DEBIAN_PACKAGE_DESCRIPTION)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Beside the shared libraries: Clang brings the headers that every parse reads, and the rest builds and links
-# programs for the emulator.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}, lld-${LLVM_VERSION_MAJOR}, g++, \
-libboost-context-dev, libyaml-cpp-dev")
+# Beside the shared libraries: the headers that every parse reads, and what links programs for the emulator.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++")
 # Loaded only by emulated programs that call cuBLAS.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libblas3 | libblas.so.3, libomp-${LLVM_VERSION_MAJOR}-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-${LLVM_VERSION_MAJOR}, gdb, make, pre-commit")

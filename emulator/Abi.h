@@ -12,7 +12,7 @@
 namespace warptidy::emulator {
 
 /// Changes whenever a record or a hook does, since objects outlive a build.
-constexpr uint64_t AbiVersion = 4;
+constexpr uint64_t AbiVersion = 5;
 
 /// A place where device code calls the runtime. A module's sites lie in source
 /// order, so comparing addresses tells which of two lanes is behind.
@@ -143,6 +143,7 @@ struct ModuleRecord {
   uint64_t FunctionCount;
   /// One on each line, as `Settings::LibraryFolders` has them.
   const char *LibraryFolders;
+  const char *Symbolizer;
 };
 
 /// What `__warptidy_thread` points to. Dynamic shared memory starts at Shared.

@@ -9,7 +9,7 @@ extern "C" void __warptidy_register_module(ModuleRecord *Module);
 void registerDefaultDevice() {
   static ModuleRecord Empty = {};
   Empty.Version = AbiVersion;
-  Empty.Id = Empty.LibraryFolders = "";
+  Empty.Id = Empty.LibraryFolders = Empty.Symbolizer = "";
   Empty.Profiles =
 #include "DefaultProfile.inc"
       ;

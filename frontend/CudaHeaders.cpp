@@ -1,4 +1,5 @@
 #include "frontend/CudaHeaders.h"
+#include "frontend/Toolchain.h"
 #include "project/build/Shell.h"
 #include "support/Files.h"
 #include "clang/Basic/OffloadArch.h"
@@ -176,6 +177,7 @@ Arguments CudaHeaders::assemble(const Unit &Source,
     append_range(Args, architectureFlags(Source));
     append_range(Args, Leniencies);
   }
+  append_range(Args, systemFlags());
   // Naming /usr/include would put it before the C++ library.
   for (const std::string &Folder : includeFolders())
     if (Folder != "/usr/include")

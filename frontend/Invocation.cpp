@@ -1,22 +1,21 @@
 #include "frontend/Invocation.h"
 #include "analysis/OpaqueCode.h"
 #include "frontend/NvccSpelling.h"
+#include "frontend/Toolchain.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
-#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warptidy {
-namespace {
 
 Expected<std::unique_ptr<CompilerInvocation>>
 invocationFor(const Arguments &Args, StringRef File) {
-  const std::string Input = File.str();
-  std::vector<const char *> Argv = {WARPTIDY_CLANG, "-fsyntax-only"};
+  const std::string Driver = toolPath("clang"), Input = File.str();
+  std::vector<const char *> Argv = {Driver.c_str(), "-fsyntax-only"};
   for (const std::string &Arg : Args)
     Argv.push_back(Arg.c_str());
   Argv.push_back(Input.c_str());
@@ -34,8 +33,6 @@ invocationFor(const Arguments &Args, StringRef File) {
     return createStringError("Clang does not accept its flags");
   return Invocation;
 }
-
-} // namespace
 
 Expected<std::unique_ptr<CompilerInstance>>
 createCompiler(const Arguments &Args, StringRef File,
@@ -78,16 +75,6 @@ std::string messageOf(const Diagnostic &Info) {
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
   return hideOpaqueTypes(std::string(Message));
-}
-
-std::vector<std::string> systemIncludeFolders() {
-  std::vector<std::string> Folders;
-  if (const auto Plain =
-          expectedToOptional(invocationFor({"-xc++"}, "/dev/null")))
-    for (const HeaderSearchOptions::Entry &Folder :
-         (*Plain)->getHeaderSearchOpts().UserEntries)
-      Folders.push_back(Folder.Path);
-  return Folders;
 }
 
 bool leavesTreeWhole(unsigned DiagnosticID) {

@@ -10,6 +10,10 @@ namespace warptidy {
 
 using Arguments = std::vector<std::string>;
 
+/// What Clang's driver makes of \p Args.
+llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
+invocationFor(const Arguments &Args, llvm::StringRef File);
+
 /// A compiler for \p File that reports to \p Listener, and that no error stops.
 llvm::Expected<std::unique_ptr<clang::CompilerInstance>>
 createCompiler(const Arguments &Args, llvm::StringRef File,
@@ -22,9 +26,6 @@ std::string messageOf(const clang::Diagnostic &Info);
 
 /// Errors after which Clang keeps all of the code, as it was meant.
 bool leavesTreeWhole(unsigned DiagnosticID);
-
-/// Those of the C and C++ libraries, and Clang's own.
-std::vector<std::string> systemIncludeFolders();
 
 } // namespace warptidy
 

@@ -1,6 +1,7 @@
 #include "frontend/NvccSpelling.h"
 #include "cuda/Removed.h"
 #include "cuda/SpecialRegisters.h"
+#include "frontend/Dependencies.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -189,7 +190,7 @@ private:
 
 class RespellingFileSystem : public vfs::ProxyFileSystem {
 public:
-  RespellingFileSystem() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+  RespellingFileSystem() : ProxyFileSystem(recordingFileSystem()) {}
 
   ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Path) override {

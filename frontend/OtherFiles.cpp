@@ -1,5 +1,5 @@
 #include "frontend/OtherFiles.h"
-#include "project/SourceTree.h"
+#include "frontend/Dependencies.h"
 #include "support/Files.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/SetVector.h"
@@ -9,7 +9,28 @@ using namespace llvm;
 
 namespace warptidy {
 
-static bool holdsWord(StringRef Text, StringRef Word) {
+/// The files that include \p File, however deeply, and all that they include.
+static std::vector<std::string> compiledWith(SourceTree &Tree,
+                                             const std::string &File) {
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Includers;
+  Includers.insert(File);
+  std::set<std::string> All;
+  for (size_t Index = 0; Index < Includers.size(); ++Index) {
+    All.merge(Tree.closureOf(Includers[Index]));
+    Includers.insert_range(Tree.includersOf(Includers[Index]));
+  }
+  return {All.begin(), All.end()};
+}
+
+/// A file that cannot be read may hold anything.
+bool OtherFiles::holdsWord(const std::string &File, StringRef Word) {
+  const auto [Entry, IsNew] = Texts.try_emplace(File);
+  if (IsNew)
+    consumeError(readBuffer(File).moveInto(Entry->second));
+  if (!Entry->second)
+    return true;
+  const StringRef Text = Entry->second->getBuffer();
   const auto Continues = [&](size_t At) {
     return At < Text.size() && isAsciiIdentifierContinue(Text[At]);
   };
@@ -20,62 +41,52 @@ static bool holdsWord(StringRef Text, StringRef Word) {
   return false;
 }
 
-namespace {
+bool OtherFiles::hold(const SearchesOfUnit &Unit, StringRef Name,
+                      const std::string &With) {
+  const std::string Top = projectAround(Unit.Main);
+  auto &[Tree, Scopes] = Roots[Top];
+  Tree.addProjectOf(Unit.Main);
+  const auto [Scope, IsNew] = Scopes.try_emplace(With);
+  if (IsNew)
+    Scope->second =
+        With.empty() ? Tree.sourcesIn(Top) : compiledWith(Tree, With);
+  return any_of(Scope->second, [&](const std::string &Other) {
+    return !Unit.Read.contains(Other) && holdsWord(Other, Name);
+  });
+}
 
-class OtherFiles {
-public:
-  explicit OtherFiles(const SourceManager &Sources)
-      : Main(canonicalPath(
-            Sources.getFileEntryRefForID(Sources.getMainFileID())->getName())),
-        Read{Main} {
-    for (const auto &[File, Content] :
-         make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
-      if (Content->getBufferIfLoaded())
-        Read.insert(canonicalPath(File.getName()));
-    Tree.addProjectOf(Main);
-  }
-
-  bool hold(StringRef Name, StringRef With) {
-    const std::string File = With.empty() ? "" : canonicalPath(With);
-    const auto [Entry, IsNew] = Scopes.try_emplace(File);
-    if (IsNew)
-      Entry->second =
-          File.empty() ? Tree.sourcesAround(Main) : compiledWith(File);
-    return any_of(Entry->second, [&](const std::string &Other) {
-      if (Read.contains(Other))
-        return false;
-      const auto Buffer = expectedToOptional(readBuffer(Other));
-      return !Buffer || holdsWord((*Buffer)->getBuffer(), Name);
-    });
-  }
-
-private:
-  /// The files that include \p File, however deeply, and all that they include.
-  std::vector<std::string> compiledWith(const std::string &File) {
-    SetVector<std::string, std::vector<std::string>, std::set<std::string>>
-        Includers;
-    Includers.insert(File);
-    std::set<std::string> All;
-    for (size_t Index = 0; Index < Includers.size(); ++Index) {
-      All.merge(Tree.closureOf(Includers[Index]));
-      Includers.insert_range(Tree.includersOf(Includers[Index]));
-    }
-    return {All.begin(), All.end()};
-  }
-
-  std::string Main;
-  std::set<std::string> Read;
-  SourceTree Tree{{}, {}};
-  std::map<std::string, std::vector<std::string>> Scopes;
-};
-
-} // namespace
+static SearchesOfUnit noSearchesYet(const SourceManager &Sources) {
+  SearchesOfUnit Unit;
+  Unit.Main = canonicalPath(
+      Sources.getFileEntryRefForID(Sources.getMainFileID())->getName());
+  Unit.Read = {Unit.Main};
+  for (const auto &[File, Content] :
+       make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+    if (Content->getBufferIfLoaded())
+      Unit.Read.insert(canonicalPath(File.getName()));
+  return Unit;
+}
 
 std::function<bool(StringRef, StringRef)>
 searchOfOtherFiles(const SourceManager &Sources) {
-  return [&Sources, Files = std::make_shared<std::optional<OtherFiles>>()](
-             StringRef Name, StringRef With) {
-    return (*Files ? **Files : Files->emplace(Sources)).hold(Name, With);
+  struct State {
+    OtherFiles Files;
+    Searches Unrecorded;
+    SearchesOfUnit *Unit = nullptr;
+  };
+  return [&Sources, Own = std::make_shared<State>()](StringRef Name,
+                                                     StringRef With) {
+    if (!Own->Unit) {
+      Dependencies *Record = recordedDependencies();
+      Own->Unit = &(Record ? Record->OfOtherFiles : Own->Unrecorded)
+                       .emplace_back(noSearchesYet(Sources));
+    }
+    const std::string File = With.empty() ? "" : canonicalPath(With);
+    const auto [Answer, IsNew] =
+        Own->Unit->Answers.try_emplace({Name.str(), File});
+    if (IsNew)
+      Answer->second = Own->Files.hold(*Own->Unit, Name, File);
+    return Answer->second;
   };
 }
 

@@ -1,11 +1,12 @@
 #include "frontend/PlainCommand.h"
+#include "frontend/Toolchain.h"
 
 namespace warptidy {
 
 Arguments plainCommand(const CudaHeaders &Headers,
                        const BuildCommand &Command) {
   const Unit Source{Command};
-  Arguments Words = {WARPTIDY_CLANG};
+  Arguments Words = {toolPath("clang")};
   if (const std::string Prelude = Headers.preludeFor(Source); !Prelude.empty())
     llvm::append_values(Words, "-include", Prelude);
   llvm::append_range(Words, Headers.argumentsFor(Source));

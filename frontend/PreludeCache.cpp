@@ -1,15 +1,12 @@
 #include "frontend/PreludeCache.h"
 #include "frontend/Precompile.h"
+#include "frontend/Toolchain.h"
+#include "support/CacheFolder.h"
 #include "support/Drafts.h"
 #include "support/Files.h"
 #include "clang/Basic/Version.h"
-#include "llvm/Support/CachePruning.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -19,10 +16,10 @@ namespace {
 
 constexpr llvm::StringLiteral FormatVersion = "4";
 constexpr uint64_t MaxCacheBytes = 1ULL << 30;
-constexpr std::chrono::days MaxIdleTime(30);
 
-/// Changes when any of \p Files does.
-std::string stampOf(const auto &Files) {
+} // namespace
+
+std::string stampOfFiles(ArrayRef<StringRef> Files) {
   std::string State;
   raw_string_ostream Out(State);
   for (const StringRef File : Files)
@@ -32,63 +29,43 @@ std::string stampOf(const auto &Files) {
   return utohexstr(xxh3_64bits(State));
 }
 
-/// Clang trusts a precompiled header, so nobody else may have written it, nor
-/// be able to point a link elsewhere.
-bool makePrivateFolder(const std::string &Folder) {
-  fs::file_status Link, Status;
-  return !fs::create_directories(Folder, /*IgnoreExisting=*/true,
-                                 fs::owner_all) &&
-         !fs::status(Folder, Link, /*follow=*/false) &&
-         !fs::status(Folder, Status) && fs::is_directory(Status) &&
-         Link.getUser() == geteuid() && Status.getUser() == geteuid() &&
-         !(Status.permissions() & (fs::group_write | fs::others_write)) &&
-         fs::can_write(Folder) && !fs::setPermissions(Folder, fs::owner_all);
+std::string searchPathOfEnvironment() {
+  std::string Path;
+  for (const StringRef Variable :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
+    Path += sys::Process::GetEnv(Variable).value_or("") + '\n';
+  return Path + join(systemIncludeFolders(), "\n");
 }
 
-/// Pruning goes by the time of access, which file systems seldom keep exactly.
-void markUsed(const std::string &File) {
-  const timespec AccessOnly[] = {{0, UTIME_NOW}, {0, UTIME_OMIT}};
-  utimensat(AT_FDCWD, File.c_str(), AccessOnly, 0);
-}
-
-} // namespace
-
-PreludeCache::PreludeCache() {
-  SmallString<256> Path;
-  std::vector<std::string> Candidates;
-  if (sys::path::cache_directory(Path))
-    Candidates.push_back(joinPath(Path, "warptidy"));
-  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Path);
-  Candidates.push_back(joinPath(Path, "warptidy-cache-" + Twine(geteuid())));
-  if (const auto Found = find_if(Candidates, makePrivateFolder);
-      Found != Candidates.end())
-    Folder = canonicalPath(*Found);
-}
-
-std::string PreludeCache::entryFor(const Prelude &Wanted) const {
-  std::string Key = join_items(
-      '\n', FormatVersion, clang::getClangFullVersion(), Wanted.Header,
-      join(Wanted.Args, "\n"), join(Wanted.Added, " "));
-  for (const StringRef Variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
-    Key += '\n' + sys::Process::GetEnv(Variable).value_or("");
-  // pruneCache only looks at files with this prefix.
-  return joinPath(Folder, "llvmcache-" + utohexstr(xxh3_64bits(Key)));
-}
-
-std::string PreludeCache::lookUp(const Prelude &Wanted) const {
-  if (Folder.empty())
+std::string stampOfPrecompiled(StringRef File) {
+  if (!File.consume_back(".pch"))
     return "";
-  const std::string Entry = entryFor(Wanted);
+  const std::string Entry = File.str();
   const auto Manifest = expectedToOptional(readBuffer(Entry + ".inputs"));
   if (!Manifest)
     return "";
   SmallVector<StringRef> Lines;
   (*Manifest)->getBuffer().split(Lines, '\n');
-  if (Lines.size() < 2 || Lines[0] != stampOf(ArrayRef(Lines).drop_front()))
+  if (Lines.size() < 2 ||
+      Lines[0] != stampOfFiles(ArrayRef(Lines).drop_front()))
     return "";
   markUsed(Entry + ".inputs");
   markUsed(Entry + ".pch");
-  return Entry + ".pch";
+  return Lines[0].str();
+}
+
+PreludeCache::PreludeCache() : Folder(findCacheFolder()) {}
+
+std::string PreludeCache::entryFor(const Prelude &Wanted) const {
+  return cacheEntry(
+      Folder, join_items('\n', FormatVersion, clang::getClangFullVersion(),
+                         Wanted.Header, join(Wanted.Args, "\n"),
+                         join(Wanted.Added, " "), searchPathOfEnvironment()));
+}
+
+std::string PreludeCache::lookUp(const Prelude &Wanted) const {
+  const std::string File = entryFor(Wanted) + ".pch";
+  return Folder.empty() || stampOfPrecompiled(File).empty() ? "" : File;
 }
 
 Error PreludeCache::store(const Prelude &Wanted) const {
@@ -110,14 +87,11 @@ Error PreludeCache::store(const Prelude &Wanted) const {
   if (!Read)
     return Read.takeError();
   append_range(Inputs, *Read);
-  Error Failure =
-      writeFile(Entry + ".inputs", stampOf(Inputs) + '\n' + join(Inputs, "\n"));
+  Error Failure = writeFile(Entry + ".inputs",
+                            stampOfFiles(to_vector_of<StringRef>(Inputs)) +
+                                '\n' + join(Inputs, "\n"));
 
-  CachePruningPolicy Policy;
-  Policy.Interval = std::chrono::seconds(0);
-  Policy.Expiration = MaxIdleTime;
-  Policy.MaxSizeBytes = MaxCacheBytes;
-  pruneCache(Folder, Policy);
+  pruneEntries(Folder, MaxCacheBytes, std::chrono::seconds(0));
   return Failure;
 }
 

@@ -18,6 +18,16 @@ struct Prelude {
   auto operator<=>(const Prelude &) const = default;
 };
 
+/// Changes with the size or the time of any of \p Files.
+std::string stampOfFiles(llvm::ArrayRef<llvm::StringRef> Files);
+
+/// Changes with the folders that Clang searches unasked.
+std::string searchPathOfEnvironment();
+
+/// Stands for all that went into \p File. Empty unless that is a precompiled
+/// header of the cache, and up to date.
+std::string stampOfPrecompiled(llvm::StringRef File);
+
 /// Any number of processes may use the folder at once, and none waits.
 class PreludeCache {
 public:

@@ -10,10 +10,12 @@ namespace path = llvm::sys::path;
 
 namespace warptidy {
 
-/// Hidden files, CMake's compiler probes, and a copy of warptidy's own headers.
+/// Hidden files, CMake's compiler probes, and a copy of warptidy's own data.
 static bool isForeign(StringRef Path) {
   const StringRef Name = path::filename(Path);
   return Name.starts_with(".") || Name == "CMakeFiles" ||
+         (Name == "warptidy" &&
+          fs::exists(Path + "/headers/overlay/warptidy_toolkit.h")) ||
          (Name == "headers" &&
           fs::exists(Path + "/overlay/warptidy_toolkit.h"));
 }
@@ -25,12 +27,12 @@ unsigned distanceBetween(StringRef From, StringRef To) {
          std::distance(Down, path::end(To));
 }
 
-void SourceTree::addProjectOf(StringRef Path) {
+std::string projectAround(StringRef Path) {
   const StringRef Start =
       fs::is_directory(Path) ? Path : path::parent_path(Path);
   const std::string Here = canonicalPath(".");
-  Roots.insert(checkoutAround(Start).value_or(
-      Here != "/" && isWithin(Start, Here) ? Here : Start.str()));
+  return checkoutAround(Start).value_or(
+      Here != "/" && isWithin(Start, Here) ? Here : Start.str());
 }
 
 std::vector<std::string> SourceTree::foldersAround(StringRef File) const {

@@ -25,6 +25,10 @@ struct ResolvedInclude {
   std::string Folder;
 };
 
+/// The checkout that holds \p Path; else the working folder, if that does; else
+/// the nearest folder.
+std::string projectAround(llvm::StringRef Path);
+
 class SourceTree {
 public:
   /// \p Given are the include folders that the user named.
@@ -32,7 +36,7 @@ public:
       : Libraries(std::move(Libraries)), Given(std::move(Given)) {}
 
   /// Makes the project around \p Path the limit of searches that start in it.
-  void addProjectOf(llvm::StringRef Path);
+  void addProjectOf(llvm::StringRef Path) { Roots.insert(projectAround(Path)); }
 
   /// The sources and headers in and below \p Folder, in order. A folder that
   /// cannot be listed stands for its files.

@@ -1,2 +1,2 @@
-warptidy_library(warptidyReport LINKS warptidyCheckers yaml-cpp)
+warptidy_library(warptidyReport LINKS warptidyCheckers ${WARPTIDY_YAML})
 warptidy_data(${CMAKE_CURRENT_SOURCE_DIR}/page page)

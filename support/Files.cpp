@@ -50,10 +50,14 @@ std::optional<std::string> checkoutAround(StringRef Folder) {
   return std::nullopt;
 }
 
-std::string dataPath(const Twine &Name) {
+std::string programPath() {
   static const std::string Program = sys::fs::getMainExecutable(
-      "warptidy", reinterpret_cast<void *>(&dataPath));
-  return joinPath(sys::path::parent_path(sys::path::parent_path(Program)),
+      "warptidy", reinterpret_cast<void *>(&programPath));
+  return Program;
+}
+
+std::string dataPath(const Twine &Name) {
+  return joinPath(sys::path::parent_path(sys::path::parent_path(programPath())),
                   "share/warptidy/" + Name);
 }
 

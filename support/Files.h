@@ -26,6 +26,8 @@ std::string displayPath(llvm::StringRef Path);
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 /// The top of the git checkout that holds \p Folder, if any.
 std::optional<std::string> checkoutAround(llvm::StringRef Folder);
+std::string programPath();
+
 /// A path under share/warptidy, beside the running program.
 std::string dataPath(const llvm::Twine &Name);
 

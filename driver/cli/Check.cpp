@@ -1,3 +1,4 @@
+#include "analysis/Debugging.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
 #include "pipeline/fix/Fixer.h"
@@ -171,6 +172,8 @@ Expected<ExitStatus> runCheck(const Options &Given) {
 
   Analyser Workers(std::move(Opened->Headers), std::move(*Config), Given.Block,
                    Given.Limits);
+  if (Given.KeepsResults && !isDebugging())
+    Workers.keepResults(programVersion());
   Run Current{Opened->Sources, Workers};
   Current.Part = Given.Part;
   if (Error Failure = addBuildFaults(Current, Opened->BuildFaults))

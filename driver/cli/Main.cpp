@@ -1,4 +1,5 @@
 #include "driver/cli/Commands.h"
+#include "driver/tools/Tools.h"
 #include "emulator/compiler/Devices.h"
 #include "emulator/compiler/Emulate.h"
 #include "emulator/compiler/RedirectedBuild.h"
@@ -6,6 +7,7 @@
 #include "support/Drafts.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -179,8 +181,17 @@ Expected<int> run(ArrayRef<const char *> Argv) {
 } // namespace
 
 int main(int Argc, const char **Argv) {
+  const ArrayRef Words(Argv, Argc);
+  const StringRef Name = sys::path::filename(Words[0]);
+  if (Name == "clang" || Name == "clang++")
+    return clangMain(Words);
+  if (Name == "ld.lld")
+    return linkerMain(Words);
+  if (Name == "llvm-symbolizer")
+    return symbolizerMain(Words);
+
   surviveSizeLimit();
-  Expected<int> Status = run(ArrayRef(Argv, Argc));
+  Expected<int> Status = run(Words);
   if (Status)
     return *Status;
   if (const std::string Cause = toString(Status.takeError()); !Cause.empty())

@@ -34,6 +34,7 @@ Error readAnalysis(const CommandLine &Given, Options &Parsed) {
   Parsed.CudaPath = Given.text(OPT_cuda_path);
   Parsed.Checks = Given.text(OPT_checks);
   Parsed.Excluded = Given.all(OPT_exclude);
+  Parsed.KeepsResults = !Given.has(OPT_no_cache);
   Parsed.Diff = Given.has(OPT_diff);
   Parsed.Unsafe = Given.has(OPT_unsafe);
   if (Given.has(OPT_block))

@@ -35,7 +35,7 @@ struct Options {
   std::vector<std::string> Paths;
   std::vector<std::string> CompilerFlags, Excluded;
   std::string DatabaseFolder, BuildLog, Checks, CudaPath;
-  bool RunMake = false, AllowSkipped = false;
+  bool RunMake = false, AllowSkipped = false, KeepsResults = true;
   std::optional<Dim3> Block;
   Format Style = Format::Text;
   /// Empty for the standard stream.

@@ -1,6 +1,4 @@
 warptidy_library(warptidyEditor OBJECT LINKS warptidyOptions warptidyPipeline)
-set_property(SOURCE Main.cpp PROPERTY
-  COMPILE_DEFINITIONS WARPTIDY_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 configure_file(clangd.yaml ${WARPTIDY_DATA_DIR}/clangd.yaml COPYONLY)
 
 # The files, not the targets: those would bring gRPC and a second, static copy of Clang.
@@ -13,7 +11,7 @@ add_executable(warptidy-clangd)
 target_link_libraries(warptidy-clangd PRIVATE
   warptidyEditor warptidyChecks warptidyPipeline warptidyCheckers
   -Wl,--whole-archive $<TARGET_FILE:clangDaemonTweaks> -Wl,--no-whole-archive
-  -Wl,--start-group ${daemon_parts} -Wl,--end-group clang-cpp LLVM)
+  -Wl,--start-group ${daemon_parts} -Wl,--end-group warptidyLlvm)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Seams.h)
 file(READ Seams.h seams)

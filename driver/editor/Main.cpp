@@ -2,6 +2,7 @@
 
 #include "driver/editor/Commands.h"
 #include "driver/options/CommandLine.h"
+#include "clang/Basic/Version.h"
 
 using namespace llvm;
 
@@ -29,7 +30,9 @@ int main(int Argc, char **Argv) {
   editor::useHeaders(OrExit(CudaHeaders::find(Given.text(OPT_cuda_path))));
 
   // clangd would seek Clang's own headers beside this program.
-  std::string Resources = "--resource-dir=" WARPTIDY_RESOURCES;
+  std::string Resources =
+      "--resource-dir=" +
+      dataPath("llvm/lib/clang/" CLANG_VERSION_MAJOR_STRING);
   std::vector<std::string> Others = Given.otherWords();
   std::vector<char *> Words = {Argv[0], Resources.data()};
   for (std::string &Word : Others)

@@ -41,6 +41,7 @@ defm shard : Value<"shard", Analysing, "I/N", "Take part I of N of the files">;
 defm jobs : Value<"j", Analysing, "N", "Files at a time (default: one a core)">;
 def : Joined<["-"], "j">, Visibility<Analysing>, Alias<jobs>;
 defm time_limit : Value<"time-limit", Analysing, "SECONDS", "Skip a file that takes longer (default: 300)">;
+def no_cache : Switch<"no-cache", Analysing, "Analyse every file again, and keep no results">;
 
 defm format : Value<"format", Reporting, "text|json|sarif|html", "The form of the report">;
 defm output : Value<"o", Reporting # [ForDatabase], "FILE", "Write to a file">;

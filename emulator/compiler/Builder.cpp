@@ -2,6 +2,7 @@
 #include "emulator/compiler/CarriedRuntime.h"
 #include "emulator/compiler/Processes.h"
 #include "emulator/compiler/Verbose.h"
+#include "frontend/Toolchain.h"
 #include "support/Drafts.h"
 #include "support/Files.h"
 #include "llvm/IRReader/IRReader.h"
@@ -81,6 +82,7 @@ Error Builder::writeDeviceObject(llvm::Module &IR, StringRef Id,
                                  const CudaHeaders &Headers,
                                  StringRef Object) const {
   emulator::Settings Chosen = Given.Settings;
+  Chosen.Symbolizer = toolPath("llvm-symbolizer");
   const LibraryFolders Folders = Headers.libraryFolders();
   Chosen.LibraryFolders = {dataPath("headers")};
   for (const std::string &Each :

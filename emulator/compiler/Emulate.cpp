@@ -2,6 +2,7 @@
 #include "emulator/compiler/Builder.h"
 #include "emulator/compiler/FoundIncludes.h"
 #include "emulator/compiler/Processes.h"
+#include "frontend/Toolchain.h"
 #include "support/Drafts.h"
 #include "support/Files.h"
 #include "support/Inputs.h"
@@ -88,8 +89,8 @@ static Error build(const EmulationOptions &Given, Builder &Tools) {
       return compileEach(Given, Tools);
   // The host's linker joins the device code as well.
   if (Given.has("dlink"))
-    return runTool(
-        {"g++", "-c", "-xc", "/dev/null", "-o", Output("a_dlink.o").str()});
+    return runTool({toolPath("clang"), "-c", "-xc", "/dev/null", "-o",
+                    Output("a_dlink.o").str()});
   if (!Given.has("lib"))
     return buildProgram(Tools, Output("a.out"));
   Expected<Arguments> Objects = Tools.compileInputs();

@@ -16,8 +16,8 @@ static bool shapesCode(StringRef Flag) {
 }
 
 /// Asking is the only way to learn about a flag's value too.
-static bool takes(StringRef Compiler, ArrayRef<std::string> Flags) {
-  Arguments Command = {Compiler.str(), "-fsyntax-only", "-xc++", "/dev/null"};
+static bool takes(Arguments Command, ArrayRef<std::string> Flags) {
+  append_values(Command, "-fsyntax-only", "-xc++", "/dev/null");
   append_range(Command, Flags);
   return !errorToBool(runTool(Command, "/dev/null"));
 }
@@ -33,7 +33,7 @@ Expected<Arguments> flagsForClang(const EmulationOptions &Given) {
       continue;
     Taken.pop_back();
     if (!takes(hostCompiler(Given), Flag))
-      return createStringError("neither " + hostCompiler(Given) +
+      return createStringError("neither " + hostCompiler(Given).front() +
                                " nor Clang takes the flag '" + Flag + "'");
   }
   return Taken;

@@ -1,20 +1,25 @@
 #include "emulator/compiler/ToolCommands.h"
 #include "frontend/PreludeCache.h"
+#include "frontend/Toolchain.h"
 #include "support/Files.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace warptidy {
 
-static constexpr llvm::StringLiteral Clang = WARPTIDY_LLVM_BIN "/clang++",
-                                     Linker = WARPTIDY_LLVM_BIN "/ld.lld";
+Arguments clangProgram() {
+  Arguments Command = {toolPath("clang++")};
+  append_range(Command, systemFlags());
+  return Command;
+}
 
-StringRef clangProgram() { return Clang; }
-
-std::string hostCompiler(const EmulationOptions &Given) {
+Arguments hostCompiler(const EmulationOptions &Given) {
   const StringRef Chosen = Given.Nvcc.last("ccbin").value_or("");
-  return Chosen.empty() || sys::fs::is_directory(Chosen) ? "g++" : Chosen.str();
+  if (!Chosen.empty() && !sys::fs::is_directory(Chosen))
+    return {Chosen.str()};
+  return sys::findProgramByName("g++") ? Arguments{"g++"} : clangProgram();
 }
 
 /// What nvcc's own options ask of the host compiler.
@@ -98,8 +103,7 @@ Arguments cudaCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
   if (MayPrecompile && Precompiled.empty() &&
       !errorToBool(Preludes.store(Wanted)))
     Precompiled = Preludes.lookUp(Wanted);
-  Arguments Command = {Clang.str(),
-                       "-fplugin=" + dataPath("libwarptidyDialect.so")};
+  Arguments Command = {toolPath("clang++")};
   if (Precompiled.empty())
     append_values(Command, "-include", Wanted.Header);
   else
@@ -123,8 +127,8 @@ Arguments hostCommand(const EmulationOptions &Given, const CudaHeaders &Headers,
                       StringRef Source) {
   const bool IsC = Given.has("x") ? Given.Nvcc.last("x") == "c"
                                   : kindOf(Source) == FileKind::C;
-  Arguments Command = {hostCompiler(Given), IsC ? "-xc" : "-xc++",
-                       "-D__NVCC__"};
+  Arguments Command = hostCompiler(Given);
+  append_values(Command, IsC ? "-xc" : "-xc++", "-D__NVCC__");
   if (Given.Settings.Target.DeviceEmulation)
     Command.emplace_back("-D__DEVICE_EMULATION__");
   append_range(Command, flagsForLanguage(Given.parseFlagsFor(Source), IsC));
@@ -153,17 +157,17 @@ static bool isProvided(StringRef Name, const NvccCommand &Command) {
 
 Arguments linkCommand(const EmulationOptions &Given, const Arguments &Objects,
                       StringRef Program) {
+  Arguments Command = clangProgram();
   // With -no-pie any object will do, however it was compiled. But the recorder
   // could not tell such a program's addresses from small numbers.
-  Arguments Command = {Clang.str(),
-                       "--ld-path=" + Linker.str(),
-                       "-w",
-                       Given.has("shared") ? "-shared"
-                       : Given.IsObserved  ? "-pie"
-                                           : "-no-pie",
-                       "-o",
-                       Program.str(),
-                       "-L" + dataPath("toolkit/lib64")};
+  append_values(Command, "--ld-path=" + toolPath("ld.lld"), "-w",
+                Given.has("shared") ? "-shared"
+                : Given.IsObserved  ? "-pie"
+                                    : "-no-pie",
+                "-o", Program.str(), "-L" + dataPath("toolkit/lib64"));
+  if (is_contained(Given.HostFlags, "-fopenmp"))
+    append_values(Command, "-Xlinker", "-rpath", "-Xlinker",
+                  canonicalPath(dataPath("llvm/lib")));
   append_range(Command, Objects);
   for (const auto &[Name, Value] : Given.Nvcc.Options) {
     if (Name == "L" || (Name == "l" && !isProvided(Value, Given.Nvcc)))
@@ -182,7 +186,7 @@ Arguments linkCommand(const EmulationOptions &Given, const Arguments &Objects,
 }
 
 Arguments joinCommand(const Arguments &Objects, StringRef Joined) {
-  Arguments Command = {Linker.str(), "-r", "-o", Joined.str()};
+  Arguments Command = {toolPath("ld.lld"), "-r", "-o", Joined.str()};
   append_range(Command, Objects);
   return Command;
 }

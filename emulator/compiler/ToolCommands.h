@@ -11,9 +11,10 @@ namespace warptidy {
 
 enum class CudaPass { Device, Host, Preprocess };
 
-llvm::StringRef clangProgram();
-/// The one that -ccbin names, or g++.
-std::string hostCompiler(const EmulationOptions &Given);
+/// With the flags that choose its C and C++ libraries.
+Arguments clangProgram();
+/// The one that -ccbin names, or g++, or else Clang.
+Arguments hostCompiler(const EmulationOptions &Given);
 
 /// Clang, its flags and then \p Source. The prelude is precompiled at need.
 Arguments cudaCommand(const EmulationOptions &Given, const CudaHeaders &Headers,

@@ -173,6 +173,12 @@ void redirectHeaders(Words &Command) {
   _exit(2);
 }
 
+/// No function for this is exported by every version of glibc.
+int statOfSought(const char *Path, void *Status) {
+  return static_cast<int>(
+      syscall(SYS_newfstatat, AT_FDCWD, sought(Path), Status, 0));
+}
+
 template <class F> F *next(const char *Name) {
   return reinterpret_cast<F *>(dlsym(RTLD_NEXT, Name));
 }
@@ -231,10 +237,17 @@ int faccessat(int Folder, const char *Path, int Mode, int Flags) noexcept {
   return WARPTIDY_NEXT(faccessat)(Folder, sought(Path), Mode, Flags);
 }
 int stat(const char *Path, struct stat *Status) noexcept {
-  return WARPTIDY_NEXT(stat)(sought(Path), Status);
+  return statOfSought(Path, Status);
 }
 int stat64(const char *Path, struct stat64 *Status) noexcept {
-  return WARPTIDY_NEXT(stat64)(sought(Path), Status);
+  return statOfSought(Path, Status);
+}
+// What programs call that were built against a glibc before 2.33.
+int __xstat(int, const char *Path, struct stat *Status) noexcept {
+  return statOfSought(Path, Status);
+}
+int __xstat64(int, const char *Path, struct stat64 *Status) noexcept {
+  return statOfSought(Path, Status);
 }
 
 } // extern "C"

@@ -117,7 +117,7 @@ void addRegistration(DeviceModule &Code, StringRef Id) {
              Code.Sites->getValueType()->getArrayNumElements(), Kernels.table(),
              Code.Kernels.size(), Code.VariableTable, Code.Variables.size(),
              Functions.table(), Functions.size(),
-             join(Chosen.LibraryFolders, "\n"));
+             join(Chosen.LibraryFolders, "\n"), Chosen.Symbolizer);
   Code.Record->setInitializer(Record.array());
 
   // The first priority that is not the C library's.

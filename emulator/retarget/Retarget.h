@@ -26,6 +26,8 @@ struct Settings {
   bool Relocatable = false;
   /// Code under these is shown at the line of the user's that calls it.
   std::vector<std::string> LibraryFolders;
+  /// The program that names the lines of host code.
+  std::string Symbolizer;
 };
 
 /// \p Id is the text that the host side was given as its GPU binary. What the

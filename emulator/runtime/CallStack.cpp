@@ -80,8 +80,12 @@ static std::string shellWord(std::string_view Text) {
 }
 
 static const Site *symbolize(std::span<const uintptr_t> Frames) {
-  std::string Command =
-      shellWord(WARPTIDY_SYMBOLIZER) + " --functions=none --no-debuginfod";
+  const auto &Modules = program().Modules;
+  const auto Knowing = std::ranges::find_if(
+      Modules, [](const ModuleRecord *Module) { return *Module->Symbolizer; });
+  if (Knowing == Modules.end())
+    return nullptr;
+  std::string Command = shellWord((*Knowing)->Symbolizer);
   for (const uintptr_t Address : Frames) {
     Dl_info Symbol;
     link_map *Object = nullptr;
@@ -92,8 +96,7 @@ static const Site *symbolize(std::span<const uintptr_t> Frames) {
     const std::string File =
         *Object->l_name ? Object->l_name : text("/proc/", getpid(), "/exe");
     if (!File.starts_with("/lib/") && !File.starts_with("/usr/lib/"))
-      Command += " " + shellWord(text("\"", File, "\" ",
-                                      hex(Address - Object->l_addr)));
+      Command += text(" ", shellWord(File), " ", Address - Object->l_addr);
   }
   // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted.
   FILE *Lines = popen((Command + " </dev/null 2>/dev/null").c_str(), "r");

@@ -3,6 +3,7 @@
 #include "support/Cbor.h"
 #include "support/Stopwatch.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -33,10 +34,10 @@ void Analyser::store(ArrayRef<Prelude> Missing) const {
       });
 }
 
-void Analyser::precompile(ArrayRef<Unit> Units) {
+void Analyser::precompile(ArrayRef<const Unit *> Units) {
   std::vector<Prelude> Missing;
-  for (const Unit &Source : Units) {
-    auto [Entry, IsNew] = Precompiled.try_emplace(preludeOf(Source));
+  for (const Unit *Source : Units) {
+    auto [Entry, IsNew] = Precompiled.try_emplace(preludeOf(*Source));
     if (!IsNew || Entry->first.Header.empty())
       continue;
     Entry->second = Cache.lookUp(Entry->first);
@@ -109,32 +110,60 @@ UnitResult Analyser::analyseOne(const Unit &Source, const Settings &Chosen,
                      Block, Texts);
 }
 
+void Analyser::keepResults(StringRef Version) {
+  Kept.emplace(encode(std::make_tuple(Version.str(), Block, Limits.Seconds)));
+}
+
 Expected<std::vector<UnitResult>> Analyser::analyse(ArrayRef<Unit> Units,
                                                     const FileTexts &Texts) {
-  std::vector<const Settings *> Configs;
-  for (const Unit &Source : Units) {
-    Expected<const Settings &> Found = settingsFor(Source.Command.File);
-    if (!Found)
-      return Found.takeError();
-    Configs.push_back(&*Found);
-  }
-  precompile(Units);
-
+  struct Task {
+    const Unit &Source;
+    const Settings &Chosen;
+    UnitResult &Result;
+    std::string Entry;
+  };
+  // Texts that are not on disk yet will not be met again.
+  const bool Keeps = Kept && Texts.empty();
   std::vector<UnitResult> Results(Units.size());
+  std::vector<Task> Tasks;
+  for (auto [Source, Result] : zip(Units, Results)) {
+    Expected<const Settings &> Chosen = settingsFor(Source.Command.File);
+    if (!Chosen)
+      return Chosen.takeError();
+    const std::string Entry =
+        Keeps ? Kept->entryFor(Source, Headers.argumentsFor(Source), *Chosen)
+              : "";
+    if (std::optional<UnitResult> Earlier =
+            Keeps ? Kept->lookUp(Entry) : std::nullopt)
+      Result = std::move(*Earlier);
+    else
+      Tasks.push_back({Source, *Chosen, Result, Entry});
+  }
+  if (Tasks.empty())
+    return Results;
+
+  precompile(
+      map_to_vector(Tasks, [](const Task &Each) { return &Each.Source; }));
   runInWorkers(
-      Units.size(), Limits,
+      Tasks.size(), Limits,
       [&](size_t I) {
-        return encode(analyseOne(Units[I], *Configs[I], Texts));
+        const auto Analyse = [&] {
+          return analyseOne(Tasks[I].Source, Tasks[I].Chosen, Texts);
+        };
+        return encode(Keeps ? Kept->store(Tasks[I].Entry, Analyse) : Analyse());
       },
       [&](size_t I, Expected<std::string> Answer) {
+        UnitResult &Result = Tasks[I].Result;
         if (Answer) {
-          Results[I] = decode<UnitResult>(*Answer);
+          Result = decode<UnitResult>(*Answer);
           return;
         }
         if (Answer.errorIsA<TimeLimitError>())
-          Results[I].Needs = {Need::Time};
-        Results[I].Failure = toString(Answer.takeError());
+          Result.Needs = {Need::Time};
+        Result.Failure = toString(Answer.takeError());
       });
+  if (Keeps)
+    Kept->prune();
   return Results;
 }
 

@@ -6,6 +6,7 @@
 
 #include "frontend/CudaHeaders.h"
 #include "frontend/PreludeCache.h"
+#include "pipeline/check/ResultCache.h"
 #include "pipeline/unit/Configuration.h"
 #include "pipeline/unit/UnitResult.h"
 #include "support/Workers.h"
@@ -19,6 +20,10 @@ public:
       : Headers(std::move(Headers)), Config(std::move(Config)), Block(Block),
         Limits(Limits) {}
 
+  /// From here on, units that did not change since an earlier run of this
+  /// \p Version of the program are not analysed again.
+  void keepResults(llvm::StringRef Version);
+
   /// One result for each unit, in their order. Fails on a broken `.clang-tidy`.
   llvm::Expected<std::vector<UnitResult>> analyse(llvm::ArrayRef<Unit> Units,
                                                   const FileTexts &Texts);
@@ -30,7 +35,7 @@ public:
 private:
   Prelude preludeOf(const Unit &Source) const;
   void store(llvm::ArrayRef<Prelude> Missing) const;
-  void precompile(llvm::ArrayRef<Unit> Units);
+  void precompile(llvm::ArrayRef<const Unit *> Units);
   LibraryUse librariesOf(const Unit &Source, const Arguments &Args,
                          const FileTexts &Texts) const;
   /// Empty if the libraries are to be read as text.
@@ -44,6 +49,7 @@ private:
   std::optional<Dim3> Block;
   WorkerLimits Limits;
   PreludeCache Cache;
+  std::optional<ResultCache> Kept;
   /// Empty for a prelude that could not be precompiled.
   std::map<Prelude, std::string> Precompiled;
 };

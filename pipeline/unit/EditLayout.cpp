@@ -1,4 +1,5 @@
 #include "pipeline/unit/EditLayout.h"
+#include "frontend/Dependencies.h"
 #include "clang/Format/Format.h"
 
 using namespace clang;
@@ -12,7 +13,8 @@ void applyProjectStyle(std::vector<Edit> &Edits, const SourceManager &SM) {
     return;
   const std::string File = Edits.front().File;
   // Given a header's text, this would parse all of it in search of Objective-C.
-  const auto Style = expectedToOptional(format::getStyle("file", File, "none"));
+  const auto Style = expectedToOptional(
+      format::getStyle("file", File, "none", "", recordingFileSystem().get()));
   if (!Style || Style->DisableFormat)
     return;
   const auto Buffer = SM.getFileManager().getOptionalFileRef(File);
