@@ -15,6 +15,14 @@ static auto rankOf(const ReportedFinding &Found) {
                     Found.Notes);
 }
 
+/// Only runs with the same flags add up to one command.
+static FixCommand combine(FixCommand One, const FixCommand &Other) {
+  if (One.Options != Other.Options || One.CompilerFlags != Other.CompilerFlags)
+    return std::max(One, Other);
+  One.Paths.insert(Other.Paths.begin(), Other.Paths.end());
+  return One;
+}
+
 void Combiner::add(const ReportedFinding &Found) {
   const FindingKey Key = Found.key();
   auto [Entry, IsNew] = Findings.try_emplace(Key, Found);
@@ -31,8 +39,13 @@ void Combiner::add(const ReportedFinding &Found) {
   std::multiset<ReportedRace> Races;
   std::ranges::set_union(Known.Races, Found.Races,
                          std::inserter(Races, Races.end()));
+  std::set<PlacedMessage> CalledFrom = Known.CalledFrom;
+  CalledFrom.insert(Found.CalledFrom.begin(), Found.CalledFrom.end());
+  FixCommand Command = combine(Known.Command, Found.Command);
   if (rankOf(Found) < rankOf(Known))
     Known = Found;
+  Known.CalledFrom = std::move(CalledFrom);
+  Known.Command = std::move(Command);
   Known.Races = std::move(Races);
   if (Warier.exists())
     Known.Fix = std::move(Warier);

@@ -11,9 +11,10 @@ namespace warptidy {
 /// One page that needs nothing else. Fails if the files in page/ are missing.
 llvm::Error writeHtml(const Report &Outcome, llvm::raw_ostream &Out);
 
-/// SARIF 2.1.0. \p Version is the program's.
-void writeSarif(const Report &Outcome, llvm::StringRef Version,
-                llvm::raw_ostream &Out);
+/// SARIF 2.1.0, within GitHub's limits. \p Version is the program's. Gives a
+/// sentence on what was left out, or "".
+std::string writeSarif(const Report &Outcome, llvm::StringRef Version,
+                       llvm::raw_ostream &Out);
 
 } // namespace warptidy
 

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-/// What the page's scripts draw, with each line and each hunk held once.
+/// What the page's scripts draw, with each line, hunk and command held once.
 class PageData {
 public:
   PageData(const Report &Outcome, raw_ostream &Out)
@@ -22,21 +22,16 @@ public:
       Json.text("project", sys::path::filename(canonicalPath(".")));
       Json.text("totals", totalsOf(Outcome));
       Json.text("remedy", bestRemedy(Outcome));
-      Json.list("gaps", gapsOf(Outcome), [&](const PlacedMessage &Gap) {
-        Json.text("file", displayPath(Gap.At.File));
-        Json.attribute("line", Gap.At.Line);
-        Json.text("message", Gap.Message);
-      });
-      Json.list("proved",
-                make_filter_range(Outcome.Kernels,
-                                  std::mem_fn(&ReportedKernel::IsProved)),
-                [&](const ReportedKernel &Kernel) {
-                  Json.text("file", displayPath(Kernel.At.File));
-                  Json.attribute("line", Kernel.At.Line);
-                  Json.text("message", "'" + Kernel.Name + "', in blocks of " +
-                                           join(Kernel.Blocks, ", ") +
-                                           " threads");
-                });
+      writeFolder();
+      Json.attribute("accepted", Outcome.Accepted.size());
+      if (!Outcome.Part.isWhole())
+        Json.attribute("shard",
+                       json::Array{Outcome.Part.Index, Outcome.Part.Count});
+      Json.list("kernels", Outcome.Kernels);
+      Json.list("files",
+                make_filter_range(Outcome.Files, [](const ReportedFile &Each) {
+                  return Each.Status != Coverage::Analysed;
+                }));
       Json.list("causes", rankedCauses(Outcome), [&](const Cause &Each) {
         Json.text("title", Each.Title);
         Json.list("findings", Each.Findings,
@@ -44,6 +39,7 @@ public:
       });
       Json.list("hunks", make_first_range(Hunks),
                 [&](const Hunk &Each) { writeHunk(Each); });
+      Json.list("commands", make_first_range(Commands));
       Json.list("sources", Shown, [&](const auto &Each) {
         writeSource(Each.first, Each.second);
       });
@@ -56,6 +52,15 @@ public:
   }
 
 private:
+  /// Where the commands are to be run. The reader may have another checkout.
+  void writeFolder() {
+    const std::string Here = canonicalPath(".");
+    const std::optional<std::string> Top = checkoutAround(Here);
+    Json.attribute("in_checkout", Top.has_value());
+    Json.text("folder",
+              Top ? StringRef(Here).drop_front(Top->size()).ltrim('/') : Here);
+  }
+
   void writeFinding(const ReportedFinding &Found) {
     Checks.insert(Found.Check);
     Json.substance(Found);
@@ -68,6 +73,10 @@ private:
       for (const Hunk &Each : hunksOf(Found.Fix, Texts))
         Json.value(Hunks.try_emplace(Each, Hunks.size()).first->second);
     });
+    if (Found.Fix.exists() && !Found.Command.Paths.empty())
+      Json.attribute(
+          "command",
+          Commands.try_emplace(Found.Command, Commands.size()).first->second);
   }
 
   void writePlace(const Place &At) {
@@ -113,6 +122,7 @@ private:
   JsonWriter Json;
   std::set<StringRef> Checks;
   MapVector<Hunk, size_t, std::map<Hunk, unsigned>> Hunks;
+  MapVector<FixCommand, size_t, std::map<FixCommand, unsigned>> Commands;
   std::map<std::string, std::set<unsigned>> Shown;
 };
 

@@ -127,8 +127,27 @@ static bool fromJSON(const Value &In, Confirmation &Out, Path P) {
          Map.mapOptional("repaired_evidence", Out.RepairedEvidence);
 }
 
+static bool fromJSON(const Value &In, FixCommand &Out, Path P) {
+  ObjectMapper Map(In, P);
+  std::vector<std::string> Paths;
+  const bool IsRead = Map && Map.map("options", Out.Options) &&
+                      Map.map("paths", Paths) &&
+                      Map.map("compiler_flags", Out.CompilerFlags);
+  for (const std::string &Each : Paths)
+    Out.Paths.insert(canonicalPath(Each));
+  return IsRead;
+}
+
+struct CallingKernel : PlacedMessage {};
+
+static bool fromJSON(const Value &In, CallingKernel &Out, Path P) {
+  ObjectMapper Map(In, P);
+  return readPlace(Map, Out.At) && Map.map("kernel", Out.Message);
+}
+
 static bool fromJSON(const Value &In, ReportedFinding &Out, Path P) {
   ObjectMapper Map(In, P);
+  std::vector<CallingKernel> Kernels;
   std::optional<std::string> Fix;
   std::vector<ReportedRace> Races;
   const bool IsRead =
@@ -140,9 +159,12 @@ static bool fromJSON(const Value &In, ReportedFinding &Out, Path P) {
       (!Fix || Map.map("edits", Out.Fix.Edits)) &&
       Map.mapOptional("shared_edits", Out.Fix.Support) &&
       Map.mapOptional("territory", Out.Fix.Ground) &&
+      Map.mapOptional("fix_command", Out.Command) &&
+      Map.mapOptional("called_from", Kernels) &&
       Map.mapOptional("witness", Out.Claims) &&
       Map.mapOptional("races", Races) && Map.map("confirmation", Out.Tried);
   Out.Races = {Races.begin(), Races.end()};
+  Out.CalledFrom = {Kernels.begin(), Kernels.end()};
   Out.Fix.Safe = Fix.value_or("safe") == "safe";
   return IsRead;
 }

@@ -9,6 +9,13 @@ void JsonWriter::text(StringRef Key, StringRef Text) {
   attribute(Key, asUtf8(Text));
 }
 
+void JsonWriter::texts(StringRef Key, const auto &Items) {
+  attributeArray(Key, [&] {
+    for (const std::string &Item : Items)
+      value(asUtf8(Item));
+  });
+}
+
 void JsonWriter::members(const Report &Outcome) {
   attribute("version", JsonVersion);
   if (!Outcome.Part.isWhole())
@@ -59,12 +66,24 @@ void JsonWriter::members(const ReportedFinding &Found) {
   list("shared_edits", Found.Fix.Support);
   if (const Territory &Ground = Found.Fix.Ground; !Ground.Functions.empty())
     attributeObject("territory", [&] {
-      attributeArray("functions", [&] {
-        for (const std::string &Function : Ground.Functions)
-          value(asUtf8(Function));
-      });
+      texts("functions", Ground.Functions);
       attribute("rewritten", Ground.IsRewritten);
     });
+  if (!Found.Command.Paths.empty())
+    attributeObject("fix_command", [&] { members(Found.Command); });
+}
+
+/// In a form that is taken for neither an option nor a response file.
+static std::string asOperand(const std::string &Path) {
+  static const std::string Here = canonicalPath(".");
+  const std::string Shown = Path == Here ? "." : displayPath(Path);
+  return is_contained({'-', '@'}, Shown[0]) ? "./" + Shown : Shown;
+}
+
+void JsonWriter::members(const FixCommand &Command) {
+  texts("options", Command.Options);
+  texts("paths", map_range(Command.Paths, asOperand));
+  texts("compiler_flags", Command.CompilerFlags);
 }
 
 void JsonWriter::substance(const ReportedFinding &Found) {
@@ -72,6 +91,11 @@ void JsonWriter::substance(const ReportedFinding &Found) {
   text("severity", nameOf(Found.Level));
   text("function", Found.Function);
   text("message", Found.Message);
+  if (!Found.CalledFrom.empty())
+    list("called_from", Found.CalledFrom, [&](const PlacedMessage &Kernel) {
+      text("kernel", Kernel.Message);
+      members(Kernel.At);
+    });
   if (Found.Fix.exists())
     text("fix", Found.Fix.Safe ? "safe" : "unsafe");
   else

@@ -36,8 +36,10 @@ public:
   void members(const ReportedKernel &Kernel);
   void members(const ReportedFile &Source);
   void members(const Confirmation &Tried);
+  void members(const FixCommand &Command);
 
 private:
+  void texts(llvm::StringRef Key, const auto &Items);
   void members(const Place &At);
   void members(const PlacedMessage &Detail);
   void members(const FindingKey &Key);

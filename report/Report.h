@@ -80,6 +80,16 @@ struct Confirmation {
   std::string RepairedEvidence;
 };
 
+/// What `warptidy fix` needs to come to a finding as the run did.
+struct FixCommand {
+  /// Each is one word, such as "-p=build".
+  std::vector<std::string> Options, CompilerFlags;
+  /// Empty if there is no command.
+  std::set<std::string> Paths;
+
+  auto operator<=>(const FixCommand &) const = default;
+};
+
 struct ReportedFinding {
   std::string Check;
   Severity Level = Severity::Medium;
@@ -96,12 +106,16 @@ struct ReportedFinding {
   bool IsRoutine = false;
   /// Only `confirm` sets it, after the workers have ended.
   std::optional<Confirmation> Tried = {};
+  /// Of a finding in a helper: the kernels that lead to it, each with its name.
+  std::set<PlacedMessage> CalledFrom = {};
+  /// It is set after the workers have ended.
+  FixCommand Command = {};
 
   FindingKey key() const { return {At, Check}; }
   static auto fields(auto &Self) {
     return std::tie(Self.Check, Self.Level, Self.At, Self.Function,
                     Self.Message, Self.Notes, Self.Fix, Self.Claims, Self.Sites,
-                    Self.Races, Self.IsRoutine);
+                    Self.Races, Self.IsRoutine, Self.CalledFrom);
   }
 };
 

@@ -4,7 +4,9 @@
 #include "report/Formats.h"
 #include "report/Hunks.h"
 #include "report/JsonReport.h"
+#include "report/SarifLimits.h"
 #include "report/Summary.h"
+#include "report/Uri.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,15 +24,6 @@ namespace {
 std::string sourceRoot() {
   const std::string Here = canonicalPath(".");
   return checkoutAround(Here).value_or(Here);
-}
-
-std::string percentEncoded(StringRef Path) {
-  std::string Encoded;
-  for (const char Byte : Path)
-    Encoded += isAlnum(Byte) || StringRef("/-._~").contains(Byte)
-                   ? std::string(1, Byte)
-                   : "%" + toHex(StringRef(&Byte, 1));
-  return Encoded;
 }
 
 /// In a message, braces mark an argument and "[text](target)" a link.
@@ -95,11 +88,13 @@ json::Value ruleFor(const std::string &Check) {
 
 class SarifWriter {
 public:
-  SarifWriter(const Report &Outcome, raw_ostream &Out)
-      : Outcome(Outcome), Texts(Outcome), Json(Out, /*IndentSize=*/2) {
-    for (const ReportedFinding &Found : Outcome.Findings)
-      if (!is_contained(Checks, Found.Check))
-        Checks.push_back(Found.Check);
+  SarifWriter(const Report &Outcome, const SarifContents &Kept,
+              raw_ostream &Out)
+      : Kept(Kept), Texts(Outcome), Json(Out, /*IndentSize=*/2) {
+    for (const ReportedFinding *Found : Kept.Findings)
+      if (!is_contained(Checks, Found->Check))
+        Checks.push_back(Found->Check);
+    numberIdentities(Outcome.Findings);
   }
 
   void write(StringRef Version) {
@@ -119,15 +114,14 @@ private:
                   {"rules", Array(map_range(Checks, ruleFor))}};
     Json.attribute("tool", Object{{"driver", std::move(Driver)}});
     Json.attribute("columnKind", "utf16CodeUnits");
-    const std::string RootUri =
-        "file://" + percentEncoded(StringRef(Root).rtrim('/')) + "/";
+    const std::string RootUri = asUri(StringRef(Root).rtrim('/').str() + "/");
     Json.attribute("originalUriBaseIds",
                    Object{{"%SRCROOT%", Object{{"uri", RootUri}}}});
-    Json.attribute("invocations",
-                   Array{Object{{"executionSuccessful", true},
-                                {"toolExecutionNotifications", gaps()}}});
-    Json.list("results", Outcome.Findings,
-              [&](const ReportedFinding &Found) { writeResult(Found); });
+    Json.attribute("invocations", Array{Object{{"executionSuccessful", true},
+                                               {"toolExecutionNotifications",
+                                                notifications()}}});
+    Json.list("results", Kept.Findings,
+              [&](const ReportedFinding *Found) { writeResult(*Found); });
   }
 
   void writeResult(const ReportedFinding &Found) {
@@ -143,7 +137,7 @@ private:
           Array{Object{{"name", asUtf8(Found.Function)}, {"kind", "function"}}};
     Json.attribute("locations", Array{std::move(Main)});
     Array Related;
-    for (const PlacedMessage &Detail : Found.Notes) {
+    for (const PlacedMessage &Detail : relatedTo(Found)) {
       Object Each = location(Detail.At);
       Each["id"] = Related.size() + 1;
       Each["message"] = message(Detail.Message);
@@ -164,12 +158,18 @@ private:
     });
   }
 
+  static ArrayRef<PlacedMessage> relatedTo(const ReportedFinding &Found) {
+    return ArrayRef(Found.Notes).take_front(MostRelatedLocations);
+  }
+
   /// Code scanning shows only the related places that the message links to.
   static std::string wholeMessage(const ReportedFinding &Found) {
     std::string Text = escaped(Found.Message);
-    for (const auto [Index, Detail] : enumerate(Found.Notes))
+    for (const auto [Index, Detail] : enumerate(relatedTo(Found)))
       Text += formatv("\n[{0}]({1})",
                       escaped(Detail.Message, /*IsInLink=*/true), Index + 1);
+    if (const size_t More = Found.Notes.size() - relatedTo(Found).size())
+      Text += "\nand " + counted(More, "more note");
     if (!Found.Fix.Description.empty())
       Text += "\n" + escaped(describe(Found.Fix));
     if (Found.Tried)
@@ -178,9 +178,8 @@ private:
   }
 
   std::string uriOf(StringRef File) const {
-    return isWithin(File, Root)
-               ? percentEncoded(File.drop_front(Root.size()).ltrim('/'))
-               : "file://" + percentEncoded(File);
+    return asUri(isWithin(File, Root) ? File.drop_front(Root.size()).ltrim('/')
+                                      : File);
   }
 
   Object artifact(StringRef File) const {
@@ -209,12 +208,19 @@ private:
     return Object{{"physicalLocation", std::move(Physical)}};
   }
 
+  /// Equal lines count in order of place, whatever their rank or the limit.
+  void numberIdentities(ArrayRef<ReportedFinding> All) {
+    std::map<uint64_t, unsigned> Occurrences;
+    for (const ReportedFinding &Found : All) {
+      const Identity Kind = Identity::of(Found, Texts).compact();
+      const uint64_t Hash = xxh3_64bits(join_items(
+          '\n', uriOf(Found.At.File), Kind.Check, Kind.Function, Kind.Code));
+      Identities[&Found] = formatv("{0:x-16}:{1}", Hash, ++Occurrences[Hash]);
+    }
+  }
+
   Object fingerprints(const ReportedFinding &Found) {
-    const Identity Kind = Identity::of(Found, Texts).compact();
-    const uint64_t Hash = xxh3_64bits(join_items(
-        '\n', uriOf(Found.At.File), Kind.Check, Kind.Function, Kind.Code));
-    Object Prints{
-        {"warptidy/v1", formatv("{0:x-16}:{1}", Hash, ++Occurrences[Hash])}};
+    Object Prints{{"warptidy/v1", Identities.lookup(&Found)}};
     auto [Lines, IsNew] = LineHashes.try_emplace(Found.At.File);
     if (IsNew)
       Lines->second = lineHashes(Texts[Found.At.File]);
@@ -261,31 +267,44 @@ private:
     return Changes;
   }
 
-  /// What was not fully analysed.
-  Array gaps() {
+  Array notifications() {
     Array Notifications;
-    for (const PlacedMessage &Each : gapsOf(Outcome))
+    // By this level a consumer knows that the results are incomplete; see
+    // appendix I of the standard.
+    if (!Kept.Omission.empty())
+      Notifications.push_back(
+          Object{{"level", "error"}, {"message", message(Kept.Omission)}});
+    for (const PlacedMessage &Each : Kept.Gaps)
       Notifications.push_back(Object{{"level", "warning"},
                                      {"message", message(Each.Message)},
                                      {"locations", Array{location(Each.At)}}});
     return Notifications;
   }
 
-  const Report &Outcome;
+  const SarifContents &Kept;
   SourceTexts Texts;
   JsonWriter Json;
   const std::string Root = sourceRoot();
   std::vector<std::string> Checks = allChecks();
   std::vector<const ReportedRepair *> Offered;
-  std::map<uint64_t, unsigned> Occurrences;
+  DenseMap<const ReportedFinding *, std::string> Identities;
   std::map<std::string, std::vector<std::string>> LineHashes;
 };
 
 } // namespace
 
-void writeSarif(const Report &Outcome, StringRef Version, raw_ostream &Out) {
-  SarifWriter(Outcome, Out).write(Version);
-  Out << '\n';
+std::string writeSarif(const Report &Outcome, StringRef Version,
+                       raw_ostream &Out) {
+  std::string Text, Omission;
+  fitSarif(Outcome, [&](const SarifContents &Kept) -> StringRef {
+    Text.clear();
+    raw_string_ostream Draft(Text);
+    SarifWriter(Outcome, Kept, Draft).write(Version);
+    Omission = Kept.Omission;
+    return Text;
+  });
+  Out << Text << '\n';
+  return Omission;
 }
 
 } // namespace warptidy

@@ -8,9 +8,6 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-constexpr Severity WorstFirst[] = {Severity::High, Severity::Medium,
-                                   Severity::Low};
-
 /// The lesser comes first.
 auto severityOrderOf(const ReportedFinding *Found) {
   const Verdict Reached =
@@ -131,6 +128,15 @@ std::vector<Cause> rankedCauses(const Report &Outcome) {
                       -std::ssize(Each.Findings), Each.Findings.front());
   });
   return Causes;
+}
+
+std::vector<const ReportedFinding *> rankedFindings(const Report &Outcome) {
+  std::vector<const ReportedFinding *> Findings;
+  append_range(Findings, make_pointer_range(Outcome.Findings));
+  std::ranges::sort(Findings, {}, [](const ReportedFinding *Found) {
+    return std::tuple(severityOrderOf(Found), isHostCheck(Found->Check), Found);
+  });
+  return Findings;
 }
 
 std::vector<PlacedMessage> gapsOf(const Report &Outcome) {

@@ -8,6 +8,9 @@
 
 namespace warptidy {
 
+inline constexpr Severity WorstFirst[] = {Severity::High, Severity::Medium,
+                                          Severity::Low};
+
 /// Findings that repeat one cause, such as the same call left unchecked. A
 /// finding in a kernel is a cause of its own.
 struct Cause {
@@ -19,6 +22,9 @@ struct Cause {
 
 /// Kernels before host code; then by severity, verdict and number.
 std::vector<Cause> rankedCauses(const Report &Outcome);
+
+/// By severity and verdict; then kernels before host code, and by place.
+std::vector<const ReportedFinding *> rankedFindings(const Report &Outcome);
 
 /// Each file and kernel that was not fully analysed. A file has no line.
 std::vector<PlacedMessage> gapsOf(const Report &Outcome);

@@ -1,5 +1,6 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/OpenProject.h"
+#include "pipeline/fix/FixCommands.h"
 #include "pipeline/fix/Fixer.h"
 #include "pipeline/fix/Output.h"
 #include "pipeline/removed/BuildFiles.h"
@@ -9,6 +10,7 @@
 #include "report/Formats.h"
 #include "support/Drafts.h"
 #include "support/Inputs.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -51,10 +53,12 @@ Error writeReport(const Options &Given, const Report &Outcome) {
   const auto Write = [&](raw_ostream &Out) -> Error {
     if (Given.Style == Format::Html)
       return writeHtml(Outcome, Out);
-    if (Given.Style == Format::Sarif)
-      writeSarif(Outcome, programVersion(), Out);
-    else
+    if (Given.Style != Format::Sarif)
       (Given.Style == Format::Json ? writeJson : writeText)(Outcome, Out);
+    else if (const std::string LeftOut =
+                 writeSarif(Outcome, programVersion(), Out);
+             !LeftOut.empty())
+      WithColor::warning(errs(), "warptidy") << LeftOut << '\n';
     return Error::success();
   };
   // With --diff, standard output is a patch.
@@ -97,7 +101,17 @@ Error requireSafeOutputs(const Options &Given) {
   return requireWritable(Given.Output);
 }
 
-Expected<ExitStatus> conclude(const Options &Given, const Report &Outcome) {
+/// So that a report's commands leave accepted findings alone.
+void passOnBaseline(const std::string &File, Report &Outcome) {
+  const std::string Option = "--baseline=" + File;
+  for (ReportedFinding &Found : Outcome.Findings)
+    if (!is_contained(Found.Command.Options, Option))
+      Found.Command.Options.push_back(Option);
+}
+
+Expected<ExitStatus> conclude(const Options &Given, Report &Outcome) {
+  if (!Given.BaselineFile.empty())
+    passOnBaseline(Given.BaselineFile, Outcome);
   if (Error Failure = writeReport(Given, Outcome))
     return Failure;
   if (!Outcome.Findings.empty())
@@ -209,6 +223,12 @@ Expected<ExitStatus> runCheck(const Options &Given) {
     if (Error Wrong = requireSafeOutputs(Given))
       return Wrong;
   }
+  if (Given.Style == Format::Json || Given.Style == Format::Html)
+    addFixCommands(Current, Given.buildSources(),
+                   {Given.Repeatable,
+                    Given.CompilerFlags,
+                    {Given.Paths.begin(), Given.Paths.end()}},
+                   *Outcome);
   return conclude(Given, *Outcome);
 }
 

@@ -12,8 +12,7 @@ Expected<OpenedProject> openProject(const Options &Given) {
       translateFlags(Given.CompilerFlags, canonicalPath("."));
   if (!Extra)
     return Extra.takeError();
-  Expected<Build> Built = readBuild(
-      {Given.Paths, Given.DatabaseFolder, Given.BuildLog, Given.RunMake});
+  Expected<Build> Built = readBuild(Given.buildSources());
   if (!Built)
     return Built.takeError();
 

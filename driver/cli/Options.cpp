@@ -28,6 +28,9 @@ Error readPaths(const CommandLine &Given, Options &Parsed) {
 }
 
 Error readAnalysis(const CommandLine &Given, Options &Parsed) {
+  Parsed.Repeatable =
+      Given.spell({OPT_database, OPT_build_log, OPT_make, OPT_cuda_path,
+                   OPT_block, OPT_checks, OPT_exclude, OPT_time_limit});
   Parsed.DatabaseFolder = Given.text(OPT_database);
   Parsed.BuildLog = Given.text(OPT_build_log);
   Parsed.RunMake = Given.has(OPT_make);

@@ -6,6 +6,7 @@
 #include "confirm/Confirm.h"
 #include "cuda/Dim3.h"
 #include "driver/options/CommandLine.h"
+#include "project/build/Build.h"
 #include "report/Report.h"
 #include "support/Workers.h"
 #include <optional>
@@ -47,6 +48,12 @@ struct Options {
   WorkerLimits Limits;
   bool Diff = false, Unsafe = false;
   ConfirmOptions Confirming;
+  /// The options that decide what is found, as `fix` takes them.
+  std::vector<std::string> Repeatable;
+
+  BuildSources buildSources() const {
+    return {Paths, DatabaseFolder, BuildLog, RunMake};
+  }
 };
 
 llvm::StringRef programVersion();

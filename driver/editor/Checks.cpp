@@ -1,8 +1,9 @@
-// Chooses what clangd reports.
+// Chooses what clangd reports, and where its diagnostics link to.
 
 #include "checkers/common/Checks.h"
 #include "driver/editor/Seams.h"
 #include "pipeline/unit/Configuration.h"
+#include "report/Uri.h"
 #include "support/Files.h"
 #include "llvm/Support/Path.h"
 
@@ -56,6 +57,19 @@ provideConfig(StringRef Name, const ThreadsafeFS &Files, bool Trusted) {
 
 std::optional<bool> isFastTidyCheck(StringRef Check) {
   return isOurs(Check) ? true : stock::isFastTidyCheck(Check);
+}
+
+/// clangd takes every check to have a page on LLVM's site.
+json::Value publishedDiagnostics(const void *Parameters) {
+  json::Value Published = stock::publishedDiagnostics(Parameters);
+  for (json::Value &Each : *Published.getAsObject()->getArray("diagnostics")) {
+    json::Object &Shown = *Each.getAsObject();
+    if (const StringRef Check = Shown.getString("code").value_or("");
+        isOurs(Check))
+      Shown["codeDescription"] =
+          json::Object{{"href", asUri(dataPath("checks/" + Check + ".md"))}};
+  }
+  return Published;
 }
 
 } // namespace warptidy::editor

@@ -8,6 +8,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/JSON.h"
 
 /// Declares a replacement, and under `stock::` what it replaces. The build
 /// gives each symbol to `--wrap`; one that clangd lacks fails the link.
@@ -59,6 +60,10 @@ WARPTIDY_SEAM("_ZN5clang6clangd6config8Provider29fromAncestorRelativeYAMLFilesE"
 /// clangd runs only the checks that it knows to be fast.
 WARPTIDY_SEAM("_ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE",
               std::optional<bool> isFastTidyCheck(llvm::StringRef Check))
+
+/// clangd::toJSON(PublishDiagnosticsParams), the last step before the editor.
+WARPTIDY_SEAM("_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
+              llvm::json::Value publishedDiagnostics(const void *Parameters))
 
 /// PrecompiledPreamble::Build, which compiles a file's includes once.
 WARPTIDY_SEAM(

@@ -66,6 +66,17 @@ std::vector<std::string> CommandLine::otherWords() const {
   return Words;
 }
 
+std::vector<std::string> CommandLine::spell(ArrayRef<OptionId> Ids) const {
+  std::vector<std::string> Words;
+  for (const OptionId Id : Ids)
+    for (const Arg *Each : Parsed.filtered(Id)) {
+      Words.push_back(table().getOptionPrefixedName(Id).str());
+      if (Each->getNumValues())
+        Words.back() += std::string("=") + Each->getValue();
+    }
+  return Words;
+}
+
 Error CommandLine::rejectUnknown() const {
   const std::vector<std::string> Unknown = all(OPT_UNKNOWN);
   if (Unknown.empty())

@@ -50,6 +50,8 @@ public:
   }
   /// The files, and the options that are not in the set, in their order.
   std::vector<std::string> otherWords() const;
+  /// Those of \p Ids that are given, each as one word such as "-p=build".
+  std::vector<std::string> spell(llvm::ArrayRef<OptionId> Ids) const;
   llvm::Error rejectUnknown() const;
 
   /// These leave \p Value alone if the option is not given.

@@ -27,6 +27,8 @@ struct Run {
   std::map<std::string, unsigned> BuildFiles = {};
   /// Likewise the sources that name a header which CUDA once had.
   std::map<std::string, unsigned> OldIncluders = {};
+  /// By a launch's key, the main files of the units that have it.
+  std::map<std::string, std::set<std::string>> Launchers = {};
   /// The results hold for these texts.
   FileTexts Texts = {};
   Shard Part = {};

@@ -65,10 +65,12 @@ Expected<LaunchShapes> Sharding::launches() {
         }))
       return Failure;
   LaunchShapes Launches;
-  for (const UnitResult &Result :
-       concat<UnitResult>(Current.Results, Consulted.Results))
-    for (const auto &[Kernel, Blocks] : Result.Launches)
-      Launches[Kernel].insert(Blocks.begin(), Blocks.end());
+  for (const Run *Part : {&Current, &Consulted})
+    for (const auto &[Source, Result] : zip(Part->Units, Part->Results))
+      for (const auto &[Kernel, Blocks] : Result.Launches) {
+        Launches[Kernel].insert(Blocks.begin(), Blocks.end());
+        Current.Launchers[Kernel].insert(Source.Command.File);
+      }
   return Launches;
 }
 

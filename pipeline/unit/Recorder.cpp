@@ -1,5 +1,6 @@
 #include "pipeline/unit/Recorder.h"
 #include "analysis/StrayErrors.h"
+#include "analysis/Syntax.h"
 #include "cuda/SourceScan.h"
 #include "frontend/Invocation.h"
 #include "frontend/OtherFiles.h"
@@ -82,9 +83,15 @@ void Recorder::addError(SourceLocation Loc, std::string Message) {
 }
 
 void Recorder::found(StringRef Check, const Finding &Found,
-                     const ASTContext &) {
-  if (!SM->isInSystemHeader(SM->getFileLoc(Found.Loc)))
-    Result.Findings.push_back(Places->place(Check, Found));
+                     const ASTContext &AST) {
+  if (SM->isInSystemHeader(SM->getFileLoc(Found.Loc)))
+    return;
+  Result.Findings.push_back(Places->place(Check, Found));
+  if (!Calling)
+    Calling.emplace(AST.getTranslationUnitDecl()->getASTContext());
+  for (const FunctionDecl *Kernel : Calling->of(Found))
+    Result.Findings.back().CalledFrom.insert(
+        {Places->place(writtenAt(*Kernel)), Kernel->getNameAsString()});
 }
 
 void Recorder::covered(const KernelSummary &Kernel, const ASTContext &) {

@@ -5,6 +5,7 @@
 #define WARPTIDY_PIPELINE_UNIT_RECORDER_H
 
 #include "checkers/common/RunObserver.h"
+#include "pipeline/unit/CallingKernels.h"
 #include "pipeline/unit/HiddenCode.h"
 #include "pipeline/unit/Placer.h"
 #include "pipeline/unit/UnitResult.h"
@@ -51,6 +52,7 @@ private:
   std::vector<clang::SourceLocation> MissingIncludes;
   const clang::SourceManager *SM = nullptr;
   std::optional<Placer> Places;
+  std::optional<CallingKernels> Calling;
   SkippedRanges Entered;
 };
 

@@ -86,6 +86,16 @@ static std::set<std::string> filesUnder(const std::string &Path) {
   return Files;
 }
 
+bool leadsToSameBuild(const std::string &File, const BuildSources &Sources) {
+  const std::string Own = folderOf(File);
+  return all_of(Sources.Paths, [&](const std::string &Path) {
+    if (Sources.RunMake || !Sources.Log.empty())
+      return folderOf(Path) == Own;
+    return !Sources.DatabaseFolder.empty() ||
+           findDatabase(folderOf(Path)) == findDatabase(Own);
+  });
+}
+
 Expected<Build> readBuild(const BuildSources &Sources) {
   std::set<std::string> Paths, Folders;
   for (const std::string &Path : Sources.Paths) {

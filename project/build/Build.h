@@ -52,6 +52,9 @@ struct Build {
 
 llvm::Expected<Build> readBuild(const BuildSources &Sources);
 
+/// Whether the same build would be read if \p File were the only path.
+bool leadsToSameBuild(const std::string &File, const BuildSources &Sources);
+
 /// Reads loose compiler flags, nvcc's or Clang's. The result has no File.
 llvm::Expected<BuildCommand> translateFlags(llvm::ArrayRef<std::string> Flags,
                                             llvm::StringRef Directory);

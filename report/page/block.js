@@ -58,7 +58,7 @@ function drawThreads(witness, threads, actors) {
   const aside = x => x + (x < Math.max(x1, x2) || x1 === x2 ? across : -across) / 2;
   const [from, to] = y1 <= y2 ? [[x1, y1], [x2, y2]] : [[x2, y2], [x1, y1]];
   const d = y1 === y2 ? `M${from}V${level}H${to[0]}V${to[1]}` : `M${from}H${aside(from[0])}V${level}H${to[0]}V${to[1]}`;
-  const link = actors.length > 1 && svg("path", {class: "link", d});
+  const joint = actors.length > 1 && svg("path", {class: "link", d});
   const marks = actors.map(({thread, letter, tone}) => {
     const [cx, cy] = centre(thread);
     return svg("g", {class: `actor ${tone}`}, svg("circle", {cx, cy, r: 10}), svg("text", {x: cx, y: cy + 4}, letter));
@@ -67,7 +67,7 @@ function drawThreads(witness, threads, actors) {
                      ["warm", "cool"].map(tone => svg("stop", {offset: 0.5, class: tone})));
   return svg("svg", {viewBox: `0 0 ${left + WarpSize * across + 4} ${top + warps * down + 4}`, role: "img",
                      "aria-label": "The threads of the block; the caption says what they do"},
-             halves, labels.flat(), cells, link, marks);
+             halves, labels.flat(), cells, joint, marks);
 }
 
 function drawBlock(witness) {

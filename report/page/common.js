@@ -26,6 +26,20 @@ const placeOf = item => item.line ? `${item.file}:${item.line}` : item.file;
 const verdictOf = finding => finding.confirmation?.verdict ?? "not-tried";
 const inWords = verdict => verdict.replace("-", " ");
 
+const link = (href, ...children) => fill(html("a"), {href}, children);
+const kernelKey = (file, name) => `${file}:${name}`;
+const linkToKernel = (kernel, text) => link(`#findings?${new URLSearchParams({kernel})}`, text);
+
+// In the order of the list. Each learns its cause, the keys of the kernels that it may belong to, and its text for a search.
+const findings = report.causes.flatMap(cause => cause.findings.map(finding => {
+  const callers = finding.called_from ?? [];
+  return Object.assign(finding, {
+    cause,
+    kernels: callers.length ? [...new Set(callers.map(({file, kernel}) => kernelKey(file, kernel)))]
+                            : [kernelKey(finding.file, finding.function)],
+    text: [finding.message, finding.check, placeOf(finding), finding.function, ...callers.map(({kernel}) => kernel)].join(" ").toLowerCase()});
+}));
+
 // Sets as code what stands between the marks.
 function withCode(text, marked = /(?<!\w)'([^']+)'/) {
   return text.split(marked).map((part, index) => index % 2 ? html("code", part) : part);

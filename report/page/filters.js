@@ -1,75 +1,90 @@
-// The filters. Each value shows how many findings it has under the other filters.
+// The filters. Each value shows how many items it has under the other filters.
 
-const findings = report.causes.flatMap(cause => cause.findings);
+// As the address has them: "search", "folder", "kernel", and any number of values for each facet.
+let filters = new URLSearchParams();
 
-function makeFacet(name, valueOf, order) {
-  const present = new Set(findings.map(valueOf)), chosen = new Set();
-  const buttons = new Map([...order ?? present].filter(value => present.has(value)).map(value => {
-    const button = order ? html(`button.${value}`, html("i"), html("span", inWords(value)), html("small"))
-                         : html("button", html("span", value.replace(/^cuda-/, "")), html("small"));
-    button.value = value;
-    button.onclick = () => { if (!chosen.delete(value)) chosen.add(value); applyFilters(); };
-    return [value, button];
-  }));
-  if (present.size)
-    byId("facets").append(fill(html("div.facet", html("span.heading", name), [...buttons.values()]),
-                               {role: "group", "aria-label": name}, []));
-  return {valueOf, chosen, buttons};
-}
+// Without `order`, the values are those of the findings, as they come.
+const makeFacet = (name, valueOf, order) => ({name, valueOf, order, values: () => {
+  const present = new Set(findings.map(valueOf));
+  return order?.filter(value => present.has(value)) ?? [...present];
+}});
 
-const facets = [makeFacet("Severity", finding => finding.severity, ["high", "medium", "low"]),
-                makeFacet("Check", finding => finding.check)];
-if (findings.some(finding => finding.confirmation))
-  facets.push(makeFacet("Verdict", verdictOf, ["confirmed", "inconclusive", "not-reproduced", "not-tried"]));
+const FindingFacets = [
+  makeFacet("severity", finding => finding.severity, ["high", "medium", "low"]),
+  makeFacet("check", finding => finding.check),
+  ...findings.some(finding => finding.confirmation)
+    ? [makeFacet("verdict", verdictOf, ["confirmed", "inconclusive", "not-reproduced", "not-tried"])] : []];
 
-function listFolders() {
-  const counts = new Map();
-  for (const {file} of findings)
-    for (const slash of file.matchAll(/(?!^)\//g)) {
-      const folder = file.slice(0, slash.index + 1);
-      counts.set(folder, (counts.get(folder) ?? 0) + 1);
-    }
-  byId("folder").append(new Option("All", ""));
-  for (const folder of [...counts.keys()].sort())
-    byId("folder").append(new Option(`${folder} (${number(counts.get(folder))})`, folder));
-  byId("folder").parentNode.hidden = !counts.size;
-}
+const tallyUp = (counts, key, more = 1) => counts.set(key, (counts.get(key) ?? 0) + more);
 
-function applyFilters() {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean), folder = byId("folder").value;
-  const counts = facets.map(() => new Map());
-  const passes = finding => {
-    finding.text ??= `${finding.message} ${finding.check} ${placeOf(finding)} ${finding.function}`.toLowerCase();
-    if (!finding.file.startsWith(folder) || !words.every(word => finding.text.includes(word))) return false;
-    const failed = facets.filter(({valueOf, chosen}) => chosen.size && !chosen.has(valueOf(finding)));
-    facets.forEach((facet, index) => {
-      const value = facet.valueOf(finding);
-      if (failed.every(each => each === facet)) counts[index].set(value, (counts[index].get(value) ?? 0) + 1);
-    });
+// Gives the items that pass, and the counts by facet and value. Those under "folder" are by file.
+function sift(items, facets) {
+  const words = (filters.get("search") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const folder = filters.get("folder") ?? "", kernel = filters.get("kernel");
+  const tests = facets.map(({name, valueOf}) => {
+    const chosen = filters.getAll(name);
+    return {name, valueOf, admits: value => !chosen.length || chosen.includes(value)};
+  });
+  tests.push({name: "folder", valueOf: item => item.file, admits: file => file.startsWith(folder)});
+  const counts = Object.fromEntries(tests.map(({name}) => [name, new Map()]));
+  const passed = items.filter(item => {
+    if (kernel && !item.kernels.includes(kernel) || !words.every(word => item.text.includes(word))) return false;
+    const failed = tests.filter(({valueOf, admits}) => !admits(valueOf(item)));
+    for (const test of tests)
+      if (failed.every(each => each === test)) tallyUp(counts[test.name], test.valueOf(item));
     return !failed.length;
-  };
-  const shown = report.causes.map(cause => ({cause, findings: cause.findings.filter(passes)}))
-                             .filter(group => group.findings.length);
-  facets.forEach(({chosen, buttons}, index) => buttons.forEach((button, value) => {
-    button.setAttribute("aria-pressed", chosen.has(value));
-    button.lastChild.textContent = number(counts[index].get(value) ?? 0);
-  }));
-  const total = shown.reduce((sum, group) => sum + group.findings.length, 0);
-  const isFiltered = words.length || folder || facets.some(facet => facet.chosen.size);
-  byId("count").textContent = (isFiltered ? `${number(total)} of ` : "") + counted(findings.length, "finding") +
-                              (shown.length < total ? `, ${counted(shown.length, "cause")}` : "");
-  byId("clear").hidden = !isFiltered;
-  showGroups(shown);
+  });
+  return {passed, counts};
 }
 
-byId("search").oninput = byId("folder").onchange = applyFilters;
-byId("clear").onclick = () => {
-  byId("search").value = byId("folder").value = "";
-  for (const facet of facets) facet.chosen.clear();
-  applyFilters();
-  list.focus();
-};
-listFolders();
-applyFilters();
-if (location.hash) followLink();
-list.focus({preventScroll: true});
+const isFiltered = facets => ["search", "folder", "kernel", ...facets.map(({name}) => name)].some(name => filters.has(name));
+
+function setFilter(name, values, gesture) {
+  filters.delete(name);
+  for (const value of values) if (value) filters.append(name, value);
+  filters.sort();
+  refresh();
+  recordAddress(gesture);
+}
+
+function clearFilters() {
+  filters = new URLSearchParams();
+  refresh();
+  recordAddress();
+  focusView();
+}
+
+// A button that adds its value to the filter, or takes it out.
+function drawToggle(kind, name, value, ...children) {
+  const chosen = filters.getAll(name), button = html(`button${kind}`, ...children);
+  button.onclick = () => setFilter(name, chosen.includes(value) ? chosen.filter(each => each !== value) : [...chosen, value]);
+  return fill(button, {name, value, "aria-pressed": chosen.includes(value)}, []);
+}
+
+const drawGroup = (name, buttons) =>
+  buttons.length > 0 && fill(html("div.facet", html("span.heading", name), buttons), {role: "group", "aria-label": name}, []);
+
+function drawFacet(facet, counts) {
+  const {name, order} = facet;
+  facet.listed ??= facet.values();
+  return drawGroup(name, facet.listed.map(value => {
+    const count = counts[name].get(value) ?? 0;
+    return drawToggle(`${order ? `.${value}` : ""}${count ? "" : ".empty"}`, name, value, order && html("i"),
+                      html("span", order ? inWords(value) : value.replace(/^cuda-/, "")), html("small", number(count)));
+  }));
+}
+
+function showFilters(items, facets, counts) {
+  const kernel = filters.get("kernel");
+  byId("search").value = filters.get("search") ?? "";
+  byId("facets").replaceChildren(...[
+    kernel && drawGroup("kernel", [drawToggle("", "kernel", kernel, html("span", kernel.split(":").at(-1)), html("small", "✕"))]),
+    ...facets.map(facet => drawFacet(facet, counts)),
+    drawGroup("folder", drawFolders(items, counts.folder))].filter(Boolean));
+  const active = byId("facets").querySelectorAll("[aria-pressed=true]:not([value=''])").length;
+  byId("show-filters").textContent = active ? `Filters (${active})` : "Filters";
+}
+
+byId("search").oninput = ({target}) => setFilter("search", [target.value], "typing");
+byId("clear").onclick = clearFilters;
+byId("show-filters").onclick = ({target}) => target.ariaExpanded = target.ariaExpanded !== "true";

@@ -5,8 +5,13 @@ const list = byId("list");
 const unfolded = new Set();
 // A group is a cause with those of its findings that pass the filters. A row is a finding, or a group's head.
 let groups = [], rows = [], selected = 0;
+// The row that the reader went to last. While the filters hide it, another one is selected in its place.
+let picked = {};
+// How far the list was scrolled under each setting of the filters since then, and the present setting.
+const scrolled = new Map();
+let listedFor;
 
-const linkTo = finding => "#" + encodeURI(`${placeOf(finding)}:${finding.column}:${finding.check}`);
+const shownFinding = () => rows[selected]?.finding;
 
 function layOutRows() {
   rows = groups.flatMap(({cause, findings}) => {
@@ -26,12 +31,17 @@ function drawRow(index) {
   const row = html(`div.row.${finding.severity}${isRepeat ? ".repeat" : ""}`,
     html("div.top", fill(html("i"), {role: "img", "aria-label": finding.severity}, []),
          html("strong", isRepeat ? finding.function : finding.check.replace(/^cuda-/, "").replaceAll("-", " ")),
-         members ? html("span.times", number(members.length)) : finding.confirmation && badge(verdictOf(finding))),
+         members ? html("span.times", number(members.length))
+                 : finding.confirmation ? badge(verdictOf(finding)) : !isRepeat && html("small", finding.function)),
     html("div.title", title), html("div.path", html("bdi", where)));
   fill(row, {id: `row-${index}`, role: "treeitem", "aria-level": isRepeat ? 2 : 1, "aria-selected": index === selected,
              ...(members && {"aria-expanded": unfolded.has(cause)})}, []);
   row.style.cssText = `top: ${index * RowHeight}px; height: ${RowHeight}px`;
-  row.onclick = () => { select(index); if (members) unfold(!unfolded.has(cause)); };
+  row.onclick = () => {
+    pick(index);
+    if (members) unfold(!unfolded.has(cause));
+    recordAddress();
+  };
   return row;
 }
 
@@ -42,64 +52,60 @@ function drawRows() {
   byId("rows").replaceChildren(...indices.map(drawRow));
 }
 
-function select(index) {
-  selected = Math.max(Math.min(index, rows.length - 1), 0);
-  const top = selected * RowHeight;
-  list.scrollTop = Math.min(Math.max(list.scrollTop, top + RowHeight - list.clientHeight), top);
+// The scroll position nearest to `wanted` that has the row in view.
+const revealing = (index, wanted) => Math.min(Math.max(wanted, (index + 1) * RowHeight - list.clientHeight), index * RowHeight);
+
+function select(index, scrollTop) {
+  selected = index;
+  list.scrollTop = scrollTop;
   drawRows();
   list.setAttribute("aria-activedescendant", rows.length ? `row-${selected}` : "");
-  if (rows.length) showFinding(rows[selected].finding); else showNothing();
+  showDetail(shownFinding());
+}
+
+function pick(wanted) {
+  if (!rows.length) return;
+  const index = Math.max(Math.min(wanted, rows.length - 1), 0);
+  picked = rows[index];
+  scrolled.clear();
+  select(index, revealing(index, list.scrollTop));
 }
 
 function unfold(open) {
-  const cause = rows[selected]?.cause;
-  if (open === unfolded.has(cause)) return;
+  const {cause, members, isRepeat} = rows[selected] ?? {};
+  if (!(members || isRepeat) || open === unfolded.has(cause)) return;
   if (open) unfolded.add(cause); else unfolded.delete(cause);
   layOutRows();
-  select(rows.findIndex(row => row.cause === cause));
+  pick(rows.findIndex(row => row.cause === cause));
+}
+
+// Lays the rows out so that the finding has one. Gives that; else the row of its cause; else the first.
+function rowOf({finding, isRepeat}) {
+  const group = groups.find(each => each.cause === finding?.cause);
+  if (group?.findings.indexOf(finding) > 0) unfolded.add(group.cause);
+  layOutRows();
+  const own = rows[isRepeat ? "findLastIndex" : "findIndex"](row => row.finding === finding);
+  return own >= 0 ? own : Math.max(rows.findIndex(row => row.cause === finding?.cause), 0);
+}
+
+// Goes to a finding that passes the filters. If it is out of view, it comes to the middle.
+function pickFinding(finding) {
+  const index = rowOf({finding});
+  if (revealing(index, list.scrollTop) !== list.scrollTop) list.scrollTop = (index + 0.5) * RowHeight - list.clientHeight / 2;
+  pick(index);
+}
+
+// Precedes any change of the filters or the view.
+function notePlace() {
+  if (list.clientHeight && listedFor !== undefined) scrolled.set(listedFor, list.scrollTop);
 }
 
 function showGroups(shown) {
-  const before = rows[selected]?.finding;
-  groups = shown;
-  layOutRows();
-  select(rows.findIndex(row => row.finding === before));
+  const offset = selected * RowHeight - list.scrollTop;
+  [groups, listedFor] = [shown, `${filters}`];
+  const index = rowOf(picked);
+  select(index, scrolled.get(listedFor) ?? revealing(index, index * RowHeight - offset));
 }
 
-function followLink() {
-  for (const {cause, findings} of groups) {
-    const finding = findings.find(each => linkTo(each) === location.hash);
-    if (!finding) continue;
-    unfolded.add(cause);
-    layOutRows();
-    return select(rows.findLastIndex(row => row.finding === finding));
-  }
-}
-
-// Browsers limit how often the address may change, so it follows a key's release and not its repeats.
-function offerLink() {
-  if (rows.length) history.replaceState(null, "", linkTo(rows[selected].finding));
-}
-
-const page = () => Math.max(Math.floor(list.clientHeight / RowHeight), 1);
-const ListKeys = {
-  ArrowDown: () => select(selected + 1), ArrowUp: () => select(selected - 1),
-  PageDown: () => select(selected + page()), PageUp: () => select(selected - page()),
-  Home: () => select(0), End: () => select(rows.length - 1),
-  ArrowRight: () => unfold(true), ArrowLeft: () => unfold(false),
-  Enter: () => rows[selected]?.members ? unfold(!unfolded.has(rows[selected].cause)) : byId("detail").focus()};
-const PageKeys = {
-  j: () => { list.focus(); ListKeys.ArrowDown(); }, k: () => { list.focus(); ListKeys.ArrowUp(); },
-  "/": () => byId("search").focus(), Escape: () => list.focus()};
-
-document.onkeydown = event => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, select")) return;
-  const keys = event.target === byId("search") ? {Enter: PageKeys.Escape, ArrowDown: PageKeys.Escape}
-             : event.target === list ? {...PageKeys, ...ListKeys} : PageKeys;
-  if (!keys[event.key]) return;
-  keys[event.key]();
-  event.preventDefault();
-};
-list.onscroll = window.onresize = drawRows;
-list.onkeyup = list.onclick = offerLink;
-window.onhashchange = followLink;
+list.onscroll = drawRows;
+new ResizeObserver(drawRows).observe(list);

@@ -3,7 +3,7 @@
 // RUN: python3 %S/Inputs/proofs.py < %t.json | FileCheck %s --match-full-lines
 // RUN: (warptidy merge --format json %t.json; true) | cmp - %t.json
 // RUN: (%{check} 2>&1; true) | grep '; 4 kernels proved'
-// RUN: (%{check} --format html; true) | grep "'tile', in blocks of 128, 64 threads"
+// RUN: (%{check} --format html; true) | grep -E '"name":"tile"[^}]*"proved":true,"blocks":\["128","64"\]'
 // RUN: not %{check} --format json -- -DFAULTY > %t.json
 // RUN: python3 %S/Inputs/proofs.py < %t.json | not grep proved
 

@@ -7,6 +7,7 @@
     replace OLD NEW  edit the open file
     fix              apply the first quick fix of the first finding that has one
     save             write the open file to disk
+    links            follow the link of each diagnostic, and print the title of a local page
     hover WORD       ask about the first such word
     retype           type each line of the file again, word by word
     time N           make N edits and print the median time of one
@@ -21,6 +22,7 @@ import sys
 import time
 from pathlib import Path
 from typing import Any, Iterator
+from urllib.parse import unquote, urlsplit
 
 Json = dict[str, Any]
 
@@ -112,6 +114,13 @@ class Document:
                 print(f"  fix: {fix['title']}")
         print(f"{len(self.diagnostics)} shown")
 
+    def links(self) -> None:
+        for each in self.diagnostics:
+            target = each.get("codeDescription", {}).get("href", "no link")
+            if (parts := urlsplit(target)).scheme == "file":
+                target += ": " + Path(unquote(parts.path)).read_text().splitlines()[0]
+            print(f"{each['code']}: {target}")
+
     def offset(self, position: Json) -> int:
         return sum(map(len, self.text.splitlines(keepends=True)[:position["line"]])) + int(position["character"])
 
@@ -173,6 +182,8 @@ def main() -> int:
                 document.apply_fix()
             case "save":
                 document.path.write_text(document.text)
+            case "links":
+                document.links()
             case "hover":
                 document.hover(next(words))
             case "retype":
