@@ -33,20 +33,21 @@ function decoded(text) {
   try { return decodeURIComponent(text); } catch { return text; }
 }
 
-function followAddress() {
+// Back and Forward may lead to a finding that only stood in for a hidden one, which must not become the reader's place.
+function followAddress({isFirst}) {
   const [, encoded, query] = /^#?([^?]*)\??(.*)$/s.exec(location.hash), name = decoded(encoded);
   const wanted = findings.find(finding => nameOf(finding) === name);
   filters = new URLSearchParams(query);
   if (wanted && !sift([wanted], FindingFacets).passed.length) filters = new URLSearchParams();
   refresh(name === "coverage" || !name && !findings.length ? "coverage" : "findings");
-  if (wanted && wanted !== shownFinding()) pickFinding(wanted);
+  if (wanted && (isFirst || wanted !== shownFinding())) pickFinding(wanted);
   showStaleLink(!wanted && !["", "findings", "coverage"].includes(name) && name);
   lastGesture = isNewStep = false;
   writeAddress();
 }
 
 window.onpopstate = () => {
-  followAddress();
+  followAddress({isFirst: false});
   if (document.activeElement !== byId("search")) focusView();
 };
 window.onkeyup = () => { if (laterWrite) writeAddress(); };

@@ -28,6 +28,6 @@ function drawCommand(finding) {
   }});
   return html("div.run", html("div.prompt", command, copy),
               html("p.where", "Run it ", whereToRun(), `. It also makes the other ${finding.fix === "safe" ? "safe" : "safe and unsafe"} ` +
-                   "repairs in those paths and their headers."),
+                   "repairs in those paths."),
               html("label", preview, "Only print the patch"));
 }

@@ -13,7 +13,6 @@ const Doubts = {
   loop: "a loop did not run whole", "untraced-access": "an access could not be traced", race: "a race was not ruled out",
   barrier: "a divergent barrier was not ruled out", mask: "a wrong mask was not ruled out",
   shift: "a shift out of range was not ruled out", budget: "the proof ran out of budget"};
-const RowsAtOnce = 100;
 
 function asCovered(items) {
   for (const item of items) {
@@ -32,9 +31,9 @@ function drawReason({status, reason, needs, undecided, blocks}) {
   const shapes = blocks && `blocks of ${blocks.join(", ")} threads`;
   const words = status === "proved" ? `for ${shapes}`
               : status === "analysed" && undecided ? `not proved: ${undecided.map(name => Doubts[name] ?? name).join("; ")}` : "";
+  const tried = status !== "proved" && shapes && `tried with ${shapes}`;
   return [html("p", withCode([words, reason].filter(Boolean).join("; "))),
-          status !== "proved" && shapes && html("small", `tried with ${shapes}`),
-          needs && html("p.needs", "needs ", html("code", needs))];
+          html("small", tried, tried && needs && "; ", needs && html("span.needs", "needs ", html("code", needs)))];
 }
 
 function drawKernel(kernel) {
@@ -47,13 +46,13 @@ function drawKernel(kernel) {
 const drawFile = file => html("tr", html("td", badge(file.status)), html("td", html("code.name", file.file)),
                               fill(html("td", drawReason(file)), {colspan: 2}, []));
 
-// A long table grows on request, to twice its length each time.
-function drawTable(id, title, items, draw) {
+// A long table starts with `first` rows, and grows on request by at least its own length.
+function drawTable(id, title, items, draw, first) {
   const body = html("tbody"), more = html("button.more");
   const extend = () => {
     const shown = body.rows.length;
-    body.append(...items.slice(shown, shown + Math.max(shown, RowsAtOnce)).map(draw));
-    more.textContent = `Show more of the other ${number(items.length - body.rows.length)}`;
+    body.append(...items.slice(shown, shown ? shown + Math.max(shown, 100) : first).map(draw));
+    more.textContent = `Show more (${number(items.length - body.rows.length)} left)`;
     more.hidden = body.rows.length === items.length;
   };
   extend();
@@ -61,18 +60,33 @@ function drawTable(id, title, items, draw) {
   return fill(html("section.card", html("div.bar", html("h3", title)), items.length > 0 && html("table", body), more), {id}, []);
 }
 
-function showCoverage() {
-  const {passed, counts} = sift(kernels, [StatusFacet]), files = sift(unreadFiles, [StatusFacet]).passed;
+function drawCoverage(passed, counts) {
+  const files = sift(unreadFiles, [StatusFacet]).passed;
   const outOf = (shown, all, noun) => (isFiltered([StatusFacet]) ? `${number(shown.length)} of ` : "") + counted(all.length, noun);
-  showFilters(kernels, [], counts);
-  byId("coverage").replaceChildren(html("article",
+  return html("article",
     html("div.lead", html("h2", findings.length ? "Coverage" : nothingFound()),
          isFiltered([StatusFacet]) && Object.assign(html("button.clear", "Clear filters"), {onclick: clearFilters})),
     html("div.tiles", BestFirst.map(status => drawToggle(`.${status}`, "status", status,
       html("b", number(counts.status.get(status) ?? 0)), html("strong", status), html("small", Statuses[status])))),
-    drawTable("kernels", outOf(passed, kernels, "kernel"), passed, drawKernel),
-    unreadFiles.length > 0 && drawTable("files", `${outOf(files, unreadFiles, "file")} not fully analysed`, files, drawFile),
-    html("p.totals", report.totals)));
+    unreadFiles.length > 0 && drawTable("files", `${outOf(files, unreadFiles, "file")} not fully analysed`, files, drawFile, 3),
+    drawTable("kernels", outOf(passed, kernels, "kernel"), passed, drawKernel, 100),
+    html("p.totals", report.totals));
+}
+
+// By setting of the filters, the tables as the reader left them, if they were scrolled.
+const leftTables = new Map();
+let coveredFor;
+
+function notePlaceInCoverage() {
+  const {firstChild, scrollTop} = byId("coverage");
+  if (scrollTop) leftTables.set(coveredFor, {firstChild, scrollTop}); else leftTables.delete(coveredFor);
+}
+
+function showCoverage() {
+  const {passed, counts} = sift(kernels, [StatusFacet]), left = leftTables.get(coveredFor = `${filters}`);
+  showFilters(kernels, [], counts);
+  byId("coverage").replaceChildren(left?.firstChild ?? drawCoverage(passed, counts));
+  byId("coverage").scrollTop = left?.scrollTop ?? 0;
 }
 
 // What the header says in either view.

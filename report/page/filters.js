@@ -4,10 +4,10 @@
 let filters = new URLSearchParams();
 
 // Without `order`, the values are those of the findings, as they come.
-const makeFacet = (name, valueOf, order) => ({name, valueOf, order, values: () => {
+function makeFacet(name, valueOf, order) {
   const present = new Set(findings.map(valueOf));
-  return order?.filter(value => present.has(value)) ?? [...present];
-}});
+  return {name, valueOf, order, values: order?.filter(value => present.has(value)) ?? [...present]};
+}
 
 const FindingFacets = [
   makeFacet("severity", finding => finding.severity, ["high", "medium", "low"]),
@@ -15,7 +15,7 @@ const FindingFacets = [
   ...findings.some(finding => finding.confirmation)
     ? [makeFacet("verdict", verdictOf, ["confirmed", "inconclusive", "not-reproduced", "not-tried"])] : []];
 
-const tallyUp = (counts, key, more = 1) => counts.set(key, (counts.get(key) ?? 0) + more);
+const tallyUp = (counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1);
 
 // Gives the items that pass, and the counts by facet and value. Those under "folder" are by file.
 function sift(items, facets) {
@@ -64,10 +64,8 @@ function drawToggle(kind, name, value, ...children) {
 const drawGroup = (name, buttons) =>
   buttons.length > 0 && fill(html("div.facet", html("span.heading", name), buttons), {role: "group", "aria-label": name}, []);
 
-function drawFacet(facet, counts) {
-  const {name, order} = facet;
-  facet.listed ??= facet.values();
-  return drawGroup(name, facet.listed.map(value => {
+function drawFacet({name, order, values}, counts) {
+  return drawGroup(name, values.map(value => {
     const count = counts[name].get(value) ?? 0;
     return drawToggle(`${order ? `.${value}` : ""}${count ? "" : ".empty"}`, name, value, order && html("i"),
                       html("span", order ? inWords(value) : value.replace(/^cuda-/, "")), html("small", number(count)));
@@ -79,9 +77,9 @@ function showFilters(items, facets, counts) {
   byId("search").value = filters.get("search") ?? "";
   byId("facets").replaceChildren(...[
     kernel && drawGroup("kernel", [drawToggle("", "kernel", kernel, html("span", kernel.split(":").at(-1)), html("small", "✕"))]),
-    ...facets.map(facet => drawFacet(facet, counts)),
-    drawGroup("folder", drawFolders(items, counts.folder))].filter(Boolean));
-  const active = byId("facets").querySelectorAll("[aria-pressed=true]:not([value=''])").length;
+    ...facets.map(facet => drawFacet(facet, counts))].filter(Boolean));
+  byId("folders").replaceChildren(...[drawGroup("folder", drawFolders(items, counts.folder))].filter(Boolean));
+  const active = byId("filters").querySelectorAll("[aria-pressed=true]:not([value=''])").length;
   byId("show-filters").textContent = active ? `Filters (${active})` : "Filters";
 }
 

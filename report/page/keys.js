@@ -25,7 +25,7 @@ const SearchKeys = {
   Escape: () => filters.has("search") ? setFilter("search", []) : focusView()};
 
 const moveFocus = step => ({target}) => {
-  const buttons = [...byId("facets").querySelectorAll("button")];
+  const buttons = [...byId("filters").querySelectorAll("button")];
   buttons[buttons.indexOf(target) + step]?.focus();
 };
 const FacetKeys = {ArrowDown: moveFocus(1), ArrowUp: moveFocus(-1)};
@@ -33,7 +33,7 @@ const FacetKeys = {ArrowDown: moveFocus(1), ArrowUp: moveFocus(-1)};
 document.onkeydown = event => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const keys = event.target === byId("search") ? SearchKeys
-             : {...PageKeys, ...event.target === list && ListKeys, ...event.target.closest("#facets") && FacetKeys};
+             : {...PageKeys, ...event.target === list && ListKeys, ...event.target.closest("#filters") && FacetKeys};
   if (!keys[event.key]) return;
   keys[event.key](event);
   event.preventDefault();

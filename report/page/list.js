@@ -95,10 +95,7 @@ function pickFinding(finding) {
   pick(index);
 }
 
-// Precedes any change of the filters or the view.
-function notePlace() {
-  if (list.clientHeight && listedFor !== undefined) scrolled.set(listedFor, list.scrollTop);
-}
+const notePlaceInList = () => scrolled.set(listedFor, list.scrollTop);
 
 function showGroups(shown) {
   const offset = selected * RowHeight - list.scrollTop;

@@ -19,7 +19,7 @@ function showFindings() {
 // Draws the view anew under the present filters.
 function refresh(next = view) {
   const {name, value} = document.activeElement;
-  notePlace();
+  if (view === "findings") notePlaceInList(); else notePlaceInCoverage();
   view = next;
   byId("results").hidden = byId("detail").hidden = view !== "findings";
   byId("coverage").hidden = view !== "coverage";
@@ -40,5 +40,5 @@ byId("show-findings").lastChild.textContent = number(findings.length);
 byId("show-coverage").lastChild.textContent = counted(kernels.length, "kernel");
 for (const each of ["findings", "coverage"]) byId(`show-${each}`).onclick = () => switchView(each);
 showTally();
-followAddress();
+followAddress({isFirst: true});
 focusView();
