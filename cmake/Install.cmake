@@ -1,10 +1,11 @@
 # The installed tree has the build tree's shape, and can be moved: programs find their data at ../share/warptidy.
-install(TARGETS warptidy warptidy-clangd DESTINATION bin)
+install(TARGETS warptidy DESTINATION bin)
 install(TARGETS warptidyPlugin DESTINATION lib)
 # CMake would otherwise pad the build's search path with an empty entry, which loads libraries from the working folder.
-set_target_properties(warptidy warptidy-clangd warptidyPlugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+set_target_properties(warptidy warptidyPlugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH $<$<NOT:$<BOOL:${WARPTIDY_SYSROOT}>>:${LLVM_LIBRARY_DIR}>)
-install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warptidy-nvcc DESTINATION bin)
+install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warptidy-clangd ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warptidy-nvcc
+  DESTINATION bin)
 install(DIRECTORY ${WARPTIDY_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS)
 
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/warptidy)
@@ -18,12 +19,9 @@ endforeach()
 
 if(WARPTIDY_SYSROOT)
   install(DIRECTORY ${WARPTIDY_NOTICES}/ DESTINATION share/doc/warptidy/third-party)
-  # A minimal system has gzip, but not xz.
-  set(CPACK_GENERATOR TGZ)
-  set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
-else()
-  set(CPACK_GENERATOR DEB)
 endif()
+
+set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The warptidy maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds and repairs faults in CUDA code")

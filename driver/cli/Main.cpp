@@ -1,4 +1,5 @@
 #include "driver/cli/Commands.h"
+#include "driver/editor/Server.h"
 #include "driver/tools/Tools.h"
 #include "emulator/compiler/Devices.h"
 #include "emulator/compiler/Emulate.h"
@@ -180,9 +181,12 @@ Expected<int> run(ArrayRef<const char *> Argv) {
 
 } // namespace
 
-int main(int Argc, const char **Argv) {
-  const ArrayRef Words(Argv, Argc);
+int main(int Argc, char **Argv) {
+  const ArrayRef<const char *> Words(Argv, Argc);
   const StringRef Name = sys::path::filename(Words[0]);
+  // An editor may know it by a link of another name.
+  if (Name.contains("clangd"))
+    return languageServerMain(Argc, Argv);
   if (Name == "clang" || Name == "clang++")
     return clangMain(Words);
   if (Name == "ld.lld")

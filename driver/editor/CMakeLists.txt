@@ -7,15 +7,12 @@ string(REGEX MATCHALL "clang(Tidy[A-Za-z]*|IncludeCleaner|dSupport)" daemon_part
 list(PREPEND daemon_parts clangdMain clangDaemon clangQuery)
 list(TRANSFORM daemon_parts REPLACE ".+" "$<TARGET_FILE:\\0>")
 
-add_executable(warptidy-clangd)
-target_link_libraries(warptidy-clangd PRIVATE
-  warptidyEditor warptidyChecks warptidyPipeline warptidyCheckers
-  -Wl,--whole-archive $<TARGET_FILE:clangDaemonTweaks> -Wl,--no-whole-archive
-  -Wl,--start-group ${daemon_parts} -Wl,--end-group warptidyLlvm)
+target_link_libraries(warptidyEditor INTERFACE
+  -Wl,--whole-archive $<TARGET_FILE:clangDaemonTweaks> -Wl,--no-whole-archive ${daemon_parts})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Seams.h)
 file(READ Seams.h seams)
 string(REGEX REPLACE "\"[ \n]+\"" "" seams "${seams}")
 string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" seams "${seams}")
 list(TRANSFORM seams PREPEND -Wl,--wrap=)
-target_link_options(warptidy-clangd PRIVATE ${seams})
+target_link_options(warptidyEditor INTERFACE ${seams})

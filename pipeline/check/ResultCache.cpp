@@ -15,7 +15,6 @@ ResultCache::ResultCache(StringRef OfRun) : Folder(findCacheFolder()) {
   if (Folder.empty())
     return;
   Folder = joinPath(Folder, "results");
-  std::ignore = sys::fs::create_directory(Folder);
   // Paths in messages, and the project of a file, follow the working folder.
   Common = join_items('\n', OfRun, stampOfFiles({programPath()}),
                       clang::getClangFullVersion(), searchPathOfEnvironment(),
@@ -70,6 +69,7 @@ UnitResult ResultCache::store(const std::string &Entry,
   // A file may have been saved while the unit was being read.
   if (!Folder.empty() && Result.Failure.empty() && Learnt.AreComplete &&
       DiskState().hasSamePaths(Learnt)) {
+    std::ignore = sys::fs::create_directory(Folder);
     const std::string Bytes = encode(Kept);
     consumeError(writeToOutput(Entry, [&](raw_ostream &Out) {
       Out << checksumOf(Bytes) << '\n' << Bytes;

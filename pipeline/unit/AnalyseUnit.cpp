@@ -2,7 +2,7 @@
 #include "analysis/OpaqueCode.h"
 #include "analysis/UserCode.h"
 #include "checkers/common/Checks.h"
-#include "clang-tidy/ClangTidy.h"
+#include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "frontend/Abridging.h"
 #include "frontend/opaque/OpaqueNames.h"
@@ -78,10 +78,24 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    Record.watch(Compiler.getPreprocessor());
-    return std::make_unique<UserCodeConsumer>(
-        tidy::ClangTidyASTConsumerFactory(Context).createASTConsumer(Compiler,
-                                                                     File));
+    Preprocessor &PP = Compiler.getPreprocessor();
+    Record.watch(PP);
+    Context.setSourceManager(&Compiler.getSourceManager());
+    Context.setCurrentFile(File);
+    Context.setASTContext(&Compiler.getASTContext());
+    // Not clang-tidy's own factory, which weighs the hundreds of checks that
+    // the language server brings along.
+    tidy::ClangTidyCheckFactories Ours;
+    const std::vector<std::string> Names = allChecks();
+    for (const auto &Module : tidy::ClangTidyModuleRegistry::entries())
+      if (is_contained(Names, Module.getName()))
+        Module.instantiate()->addCheckFactories(Ours);
+    Checks = Ours.createChecksForLanguage(&Context);
+    for (const auto &Check : Checks) {
+      Check->registerMatchers(&Finder);
+      Check->registerPPCallbacks(Compiler.getSourceManager(), &PP, &PP);
+    }
+    return std::make_unique<UserCodeConsumer>(Finder.newASTConsumer());
   }
 
   void ExecuteAction() override {
@@ -108,6 +122,8 @@ private:
   /// Findings reach the Recorder directly; this tells the checks of NOLINT.
   tidy::ClangTidyDiagnosticConsumer NoLint{Context};
   std::optional<DiagnosticsEngine> Engine;
+  std::vector<std::unique_ptr<tidy::ClangTidyCheck>> Checks;
+  ast_matchers::MatchFinder Finder;
   Recorder &Record;
   const LibraryUse &Use;
   const Architectures &Targets;

@@ -1,5 +1,4 @@
-// warptidy-clangd: clangd with the checks linked in, and with one more option.
-
+#include "driver/editor/Server.h"
 #include "driver/editor/Commands.h"
 #include "driver/options/CommandLine.h"
 #include "clang/Basic/Version.h"
@@ -22,8 +21,7 @@ std::unique_ptr<SymbolIndex> getClient(StringRef, StringRef) { return nullptr; }
 
 } // namespace clang::clangd
 
-int main(int Argc, char **Argv) {
-  using namespace warptidy;
+int warptidy::languageServerMain(int Argc, char **Argv) {
   const ExitOnError OrExit("warptidy-clangd: error: ", 2);
   const CommandLine Given =
       OrExit(CommandLine::parse(ArrayRef(Argv + 1, Argc - 1), ForClangd));
