@@ -19,7 +19,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: scripts/package archive
       # The action finds the archive by the tag, so the two must agree.
-      - run: scripts/test-archive "build/warptidy-${GITHUB_REF_NAME#v}-linux-x86_64.tar.xz"
+      - run: sudo scripts/test-archive "build/warptidy-${GITHUB_REF_NAME#v}-linux-x86_64.tar.xz"
       - uses: actions/upload-artifact@v4
         with:
           name: archive
