@@ -12,7 +12,7 @@
 namespace warptidy::emulator {
 
 /// Changes whenever a record or a hook does, since objects outlive a build.
-constexpr uint64_t AbiVersion = 4;
+constexpr uint64_t AbiVersion = 5;
 
 /// A place where device code calls the runtime. A module's sites lie in source
 /// order, so comparing addresses tells which of two lanes is behind.
@@ -79,11 +79,38 @@ constexpr Taint TaintBytes = (1 << TaintedBytesLimit) - 1;
 /// The value is no mere copy: arithmetic has been done on it.
 constexpr Taint TaintComputed = 1 << TaintMarkShift;
 
+struct ReadLog;
+
+/// What `__warptidy_thread` points to. Dynamic shared memory starts at Shared.
+struct Registers {
+  std::array<uint32_t, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
+  char *Shared;
+  /// The block's; null if the detectors are off.
+  ReadLog *Reads;
+  /// Within the block.
+  uint16_t Index;
+};
+
+/// Where a thread of a stackless kernel goes on: the number of a stretch. Those
+/// numbers are in source order.
+using ThreadState = int16_t;
+constexpr ThreadState WaitsAtBarrier = 1 << 14, HasEnded = INT16_MAX,
+                      MostStretches = WaitsAtBarrier - 1;
+
+/// Runs \p Count threads of one row of the block, from \p First, up to their
+/// next pause, and leaves their \p States. For the whole block, \p Slots has
+/// \p Stride times SlotBytes, and \p Locals has FrameBytes for each thread.
+using StretchFunction = void (*)(void **Arguments, const Registers *First,
+                                 uint8_t Count, ThreadState *States,
+                                 char *Slots, uint64_t Stride, char *Locals);
+
 struct KernelRecord {
   const char *Symbol, *Name;
+  /// A kernel has either an entry, which each thread runs on a fiber, or
+  /// stretches.
   void (*Entry)(void **Arguments);
-  /// The entry is a coroutine, which returns at each barrier.
-  uint64_t IsStackless;
+  const StretchFunction *Stretches;
+  uint64_t SlotBytes, FrameBytes;
   uint64_t SharedBytes, LocalBytes;
   /// From __launch_bounds__, or 0.
   uint64_t MaxThreads;
@@ -143,12 +170,6 @@ struct ModuleRecord {
   uint64_t FunctionCount;
   /// One on each line, as `Settings::LibraryFolders` has them.
   const char *LibraryFolders;
-};
-
-/// What `__warptidy_thread` points to. Dynamic shared memory starts at Shared.
-struct Registers {
-  std::array<uint32_t, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
-  char *Shared;
 };
 
 enum class Special : uint32_t {

@@ -6,6 +6,7 @@
 
 #include "emulator/detectors/Bounds.h"
 #include "emulator/detectors/CopyRaces.h"
+#include "emulator/detectors/DeferredReads.h"
 #include "emulator/detectors/Meetings.h"
 #include "emulator/detectors/Races.h"
 #include "emulator/detectors/Spaces.h"
@@ -19,6 +20,7 @@ public:
     tell(Bounds, Seen);
     tell(Meetings, Seen);
     tell(Spaces, Seen);
+    tell(Deferred, Seen);
     if (WantsHistory) {
       tell(Races, Seen);
       tell(Copies, Seen);
@@ -29,14 +31,21 @@ public:
   /// Returns the taint of what is read.
   [[gnu::always_inline]] Taint access(const AccessEvent &Access) {
     Meetings.on(Access);
-    if (!Bounds.check(Access) || !WantsHistory)
+    if (Deferred.defer(Access) || !Bounds.check(Access) || !WantsHistory)
       return 0;
+    Deferred.on(Access);
     if (!Access.IsMisled) {
       Races.on(Access);
       Copies.on(Access);
     }
     return Unwritten.follow(Access);
   }
+
+  void start(const Block &Started) {
+    notify(BlockStart{Started});
+    Deferred.Log.LastSeen = Meetings.lastSeen();
+  }
+  ReadLog *readLog() { return &Deferred.Log; }
 
 private:
   template <class Detector, class Event>
@@ -49,6 +58,7 @@ private:
   MeetingDetector Meetings;
   SpaceDetector Spaces;
   RaceDetector Races;
+  DeferredReads Deferred{Races.Finder};
   CopyDetector Copies{Races.Finder};
   UnwrittenDetector Unwritten;
   const bool WantsHistory = program().DetectsRaces;

@@ -160,6 +160,12 @@ struct CollectiveEntry {
 struct WarpMeeting {
   const Warp &Group;
   LaneMask Members;
+
+  const Lane &first() const { return Group.Lanes[std::countr_zero(Members)]; }
+  /// A shuffle or a vote makes lanes meet, and orders no memory.
+  bool ordersMemory() const {
+    return first().Call.Operation == Collective::Sync;
+  }
 };
 
 struct WideShift {

@@ -47,7 +47,7 @@ void MeetingDetector::on(const CollectiveEntry &Entry) {
 
 void MeetingDetector::on(const WarpMeeting &Meeting) {
   const Warp &Group = Meeting.Group;
-  const Lane &First = Group.Lanes[std::countr_zero(Meeting.Members)];
+  const Lane &First = Meeting.first();
   forEachLane(
       First.Call.Mask & Group.Present & ~Meeting.Members, [&](unsigned Number) {
         const Lane &Gone = Group.Lanes[Number];

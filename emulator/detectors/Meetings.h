@@ -24,6 +24,8 @@ public:
   void on(const BlockMeeting &Meeting);
   static void on(const CollectiveEntry &Entry);
   void on(const WarpMeeting &Meeting);
+  /// For the reads that compiled code logs without an event.
+  const Site **lastSeen() { return LastSeen.data(); }
 
 private:
   /// Whether \p Gone ended after an access or a passage beyond where \p Waiter

@@ -5,14 +5,6 @@
 
 namespace warptidy::emulator {
 
-/// Guards the cells of global memory, each lock a scattering of them.
-static SpinLock &lockOf(const void *Cell) {
-  static std::array<SpinLock, 1021> All;
-  return All[uintptr_t(Cell) / 4096 % All.size()];
-}
-
-static size_t wordsIn(size_t Bytes) { return Bytes / 4 + 1; }
-
 void RaceFinder::start(GridOrder &Whole, uint64_t BlockIndex,
                        std::span<const Site *const> AllSites,
                        const Region &Shared) {
@@ -31,23 +23,6 @@ AccessTraits RaceFinder::traitsOf(const Site &At) const {
           .Decides = Has(Site::Decides),
           .Optimistic = Has(Site::Optimistic) && !Order.grid().IsStrict,
           .BlockScoped = Has(Site::BlockScoped)};
-}
-
-inline bool RaceFinder::isPast(const Visit &Next, const Record &Old) const {
-  return Order.isPlainlyPast(Old.epoch(), Next.This.Thread, Next.IsShared) ||
-         Order.hasObserved(Old.epoch(), Next.This.Thread);
-}
-
-inline void RaceFinder::remember(const Visit &Next, Slots &Kept) const {
-  const auto Distance = [&](const Record &Old) {
-    return Old.Block != Next.This.Block ? UINT16_MAX + 1
-                                        : Old.Thread ^ Next.This.Thread;
-  };
-  auto &[Latest, Earlier] = Kept;
-  if (!isPast(Next, Latest) &&
-      (Distance(Latest) > Distance(Earlier) || isPast(Next, Earlier)))
-    Earlier = Latest;
-  Latest = Next.This;
 }
 
 bool RaceFinder::isAfterWarp(const Record &Old, ThreadScope Scope,
@@ -151,7 +126,7 @@ std::span<const RaceFinder::Rival> RaceFinder::examine(const Region &Within,
              ReadsFlag || Flags & (Site::Atomic | Site::Optimistic)};
   This.This.Observes =
       ReadsFlag || (Flags & Site::Atomic && Flags & Site::ResultUsed);
-  This.This.ValueHash = Next.Value * 0x9e3779b97f4a7c15 >> 48;
+  This.This.ValueHash = hashOf(Next.Value);
 
   Shadow &History = Within.History;
   const size_t WordCount = wordsIn(Within.Size), ByteCount = 4 * WordCount;
@@ -159,7 +134,7 @@ std::span<const RaceFinder::Rival> RaceFinder::examine(const Region &Within,
   for (size_t At = Offset, End = Offset + Next.Size; At < End;) {
     Cell &Word = Words[At / 4];
     const size_t First = At / 4 * 4, Stop = std::min(End, First + 4);
-    std::unique_lock Guard(lockOf(&Word), std::defer_lock);
+    std::unique_lock Guard(lockOf(Word), std::defer_lock);
     if (!Within.IsShared)
       Guard.lock();
     if (Stop - At == 4 && !Word.Writes[0].IsSplit) {

@@ -72,6 +72,22 @@ public:
     return true;
   }
 
+  /// And these for the other plain accesses to one aligned word.
+  [[gnu::always_inline]] bool tryRoutineSharedWrite(const Access &Next) {
+    return tryRoutine(SharedCells[size_t(Next.Address - SharedBegin) / 4], Next,
+                      /*IsShared=*/true);
+  }
+  [[gnu::always_inline]] bool tryRoutineGlobal(const Region &Within,
+                                               const Access &Next) {
+    const size_t Offset = Next.Address - Within.Begin;
+    if (Offset % 4)
+      return false;
+    Cell &Word =
+        cellsOf(Within.History.Words.Plain, wordsIn(Within.Size))[Offset / 4];
+    const std::scoped_lock Guard(lockOf(Word));
+    return tryRoutine(Word, Next, /*IsShared=*/false);
+  }
+
   HappensBefore Order;
 
 private:
@@ -106,13 +122,58 @@ private:
   static Cell *cellsOf(LazyPages &Store, size_t Count) {
     return reinterpret_cast<Cell *>(Store.get(Count * sizeof(Cell)));
   }
+  static size_t wordsIn(size_t Bytes) { return Bytes / 4 + 1; }
+  static uint16_t hashOf(uint64_t Value) {
+    return Value * 0x9e3779b97f4a7c15 >> 48;
+  }
+  /// Guards the cells of global memory, each lock a scattering of them.
+  static SpinLock &lockOf(const Cell &Word) {
+    static constinit std::array<SpinLock, 1024> All;
+    return All[uintptr_t(&Word) / 4096 * 0x9e3779b97f4a7c15 >> 54];
+  }
+
+  /// Where the word has one cell, and all that the access could conflict with
+  /// is plainly past, examineCell compares nothing and does just this.
+  [[gnu::always_inline]] bool tryRoutine(Cell &Word, const Access &Next,
+                                         bool IsShared) {
+    const auto ArePast = [&](const Slots &Kept) {
+      return Order.isPlainlyPast(Kept[0].epoch(), Next.Thread, IsShared) &&
+             Order.isPlainlyPast(Kept[1].epoch(), Next.Thread, IsShared);
+    };
+    const bool Writes = Next.At.Flags & Site::Writes;
+    if (Word.Writes[0].IsSplit || Word.Writes[0].HasAtomics ||
+        !ArePast(Word.Writes) || (Writes && !ArePast(Word.Reads)))
+      return false;
+    Record This = recordOf(Next.At, Next.Thread);
+    This.ValueHash = hashOf(Next.Value);
+    if (Writes)
+      Word.Writes[0] = This;
+    else
+      remember({Next.At, This, IsShared, false}, Word.Reads);
+    return true;
+  }
+
   void examineCell(const Visit &Next, Shadow::Cells &Store, size_t Count,
                    Cell &Plain, size_t Index);
-  bool isPast(const Visit &Next, const Record &Old) const;
+  [[gnu::always_inline]] bool isPast(const Visit &Next,
+                                     const Record &Old) const {
+    return Order.isPlainlyPast(Old.epoch(), Next.This.Thread, Next.IsShared) ||
+           Order.hasObserved(Old.epoch(), Next.This.Thread);
+  }
   /// Whether \p Thread follows any lane of the warp that made \p Old.
   bool isAfterWarp(const Record &Old, ThreadScope Scope, unsigned Thread) const;
   void compare(const Visit &Next, const Record &Old, const Cell *Atomic);
-  void remember(const Visit &Next, Slots &Kept) const;
+  [[gnu::always_inline]] void remember(const Visit &Next, Slots &Kept) const {
+    const auto Distance = [&](const Record &Old) {
+      return Old.Block != Next.This.Block ? UINT16_MAX + 1
+                                          : Old.Thread ^ Next.This.Thread;
+    };
+    auto &[Latest, Earlier] = Kept;
+    if (!isPast(Next, Latest) &&
+        (Distance(Latest) > Distance(Earlier) || isPast(Next, Earlier)))
+      Earlier = Latest;
+    Latest = Next.This;
+  }
   AccessTraits traitsOf(const Site &At) const;
 
   std::span<const Site *const> Sites;

@@ -11,10 +11,8 @@ void RaceDetector::on(const BlockStart &Start) {
 }
 
 void RaceDetector::on(const WarpMeeting &Meeting) {
-  const Lane &First = Meeting.Group.Lanes[std::countr_zero(Meeting.Members)];
-  // A shuffle or a vote makes lanes meet, and orders no memory.
-  if (First.Call.Operation == Collective::Sync)
-    Finder.Order.meetLanes(First.Index / Finder.Order.grid().WarpSize,
+  if (Meeting.ordersMemory())
+    Finder.Order.meetLanes(Meeting.first().Index / Finder.Order.grid().WarpSize,
                            Meeting.Members);
 }
 
@@ -100,8 +98,7 @@ void RaceDetector::on(const BlockEnd &End) {
 void RaceDetector::examine(AccessEvent Access) {
   Allocation *Within = Access.Within;
   for (const RaceFinder::Rival &Earlier : Finder.examine(
-           Within ? RaceFinder::Region{Within->Begin, Within->Size,
-                                       Within->History, false}
+           Within ? regionOf(*Within)
                   : sharedRegionOf(Access.Neighbour ? *Access.Neighbour
                                                     : *Access.By.Owner),
            {Access.At, Access.By.Index, Access.Address, Access.Size,

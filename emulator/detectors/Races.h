@@ -9,16 +9,16 @@
 
 namespace warptidy::emulator {
 
+inline RaceFinder::Region regionOf(Allocation &Within) {
+  return {Within.Begin, Within.Size, Within.History, false};
+}
+
 class RaceDetector {
 public:
   void on(const BlockStart &Start);
   /// The access must be in bounds.
   [[gnu::always_inline]] void on(const AccessEvent &Access) {
-    constexpr uint32_t Unusual = Site::Writes | Site::Strong | Site::Optimistic;
-    if (!Access.IsShared || Access.Neighbour || Access.At.Flags & Unusual ||
-        Access.Size != 4 || uintptr_t(Access.Address) % 4 ||
-        !Finder.tryRoutineSharedRead(Access.At, Access.By.Index,
-                                     Access.Address))
+    if (!tryRoutine(Access))
       examine(Access);
   }
   void on(const AccessEnd &) { Finder.Order.endAccess(); }
@@ -47,6 +47,20 @@ public:
   RaceFinder Finder;
 
 private:
+  [[gnu::always_inline]] bool tryRoutine(const AccessEvent &Access) {
+    if (Access.Neighbour ||
+        Access.At.Flags & (Site::Strong | Site::Optimistic) ||
+        Access.Size != 4 || uintptr_t(Access.Address) % 4)
+      return false;
+    const RaceFinder::Access Next{Access.At, Access.By.Index, Access.Address,
+                                  Access.Size, Access.Value};
+    if (!Access.IsShared)
+      return Finder.tryRoutineGlobal(regionOf(*Access.Within), Next);
+    return Access.At.Flags & Site::Writes
+               ? Finder.tryRoutineSharedWrite(Next)
+               : Finder.tryRoutineSharedRead(Next.At, Next.Thread,
+                                             Next.Address);
+  }
   void examine(AccessEvent Access);
   void visitNeighbour(const AccessEvent &Access);
 };

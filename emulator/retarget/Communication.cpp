@@ -197,4 +197,38 @@ markCommunication(Function &F, bool IsKernel, const LoopInfo &Loops,
   return Preheaders;
 }
 
+SmallVector<Instruction *>
+conflictFreeStarts(Function &Kernel,
+                   function_ref<bool(const Instruction &)> IsPause) {
+  RegionMap Map(/*IsKernel=*/true);
+  DenseMap<const Instruction *, SmallVector<Footprint, 1>> ByInstruction;
+  for (const MemoryAccess &Each : accessesOf(Kernel))
+    ByInstruction[Each.At].push_back(Map.footprintOf(Each));
+  const auto IsFree = [&](const Instruction &First) {
+    Footprint Done;
+    SetVector<const Instruction *> Reached;
+    Reached.insert(&First);
+    for (size_t Next = 0; Next < Reached.size(); ++Next)
+      for (const Instruction *I = Reached[Next]; I && !IsPause(*I);
+           I = I->getNextNode()) {
+        for (const Footprint &Own : ByInstruction.lookup(I)) {
+          if (Done.conflictsWith(Own))
+            return false;
+          Done |= Own;
+        }
+        if (I->isTerminator())
+          for (const BasicBlock *After : successors(I))
+            Reached.insert(&After->front());
+      }
+    return true;
+  };
+  SmallVector<Instruction *> Starts;
+  if (IsFree(Kernel.front().front()))
+    Starts.push_back(nullptr);
+  for (Instruction &I : instructions(Kernel))
+    if (IsPause(I) && IsFree(*I.getNextNode()))
+      Starts.push_back(&I);
+  return Starts;
+}
+
 } // namespace warptidy::emulator

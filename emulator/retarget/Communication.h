@@ -37,6 +37,13 @@ llvm::SmallSetVector<llvm::BasicBlock *, 4>
 markCommunication(llvm::Function &F, bool IsKernel, const llvm::LoopInfo &Loops,
                   llvm::MutableArrayRef<MemoryAccess> Accesses);
 
+/// The pauses of \p Kernel, and null for its start, from which up to the next
+/// pauses no two accesses may conflict, even on different paths. So it makes no
+/// difference there how the lanes interleave.
+llvm::SmallVector<llvm::Instruction *>
+conflictFreeStarts(llvm::Function &Kernel,
+                   llvm::function_ref<bool(const llvm::Instruction &)> IsPause);
+
 } // namespace warptidy::emulator
 
 #endif

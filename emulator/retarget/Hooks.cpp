@@ -1,4 +1,6 @@
+#include "emulator/ReadLog.h"
 #include "emulator/retarget/Idioms.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -56,12 +58,24 @@ Value *digestOf(IRBuilderBase &B, Value *Stored) {
                       B.getInt64Ty());
 }
 
+/// Elsewhere the call costs too little to be worth the code.
+bool isWorthLogging(const MemoryAccess &Access, const LoopInfo &Loops) {
+  const auto *Size = dyn_cast<ConstantInt>(Access.Size);
+  return Size && ReadLog::takes(Access.Flags, Size->getZExtValue()) &&
+         !(Access.Flags & Site::Steps) &&
+         Loops.getLoopFor(Access.At->getParent()) &&
+         any_of(objectsOf(Access.Address), [](const Value *Object) {
+           return Object->getType()->getPointerAddressSpace() == SharedSpace;
+         });
+}
+
 class Instrumenter {
 public:
   explicit Instrumenter(DeviceModule &Code) : Code(Code) {}
 
   void instrument(Function &F, bool IsKernel);
   void numberSites();
+  void logReads();
 
 private:
   void hookAccess(MemoryAccess Access);
@@ -74,6 +88,8 @@ private:
   DenseMap<const Instruction *, SiteFacts> Facts;
   /// Of the function at hand.
   AccessHooks Hooks;
+  /// The hooks that logReads is to bypass, by their kernels.
+  MapVector<Function *, SmallVector<CallInst *>> Loggable;
   StringMap<Constant *> Strings;
   DenseMap<const DIFile *, bool> LibraryFiles;
 };
@@ -103,14 +119,9 @@ void Instrumenter::hookAccess(MemoryAccess Access) {
   const auto *Size = dyn_cast<ConstantInt>(Access.Size);
   const Align Needed = commonAlignment(std::min(Access.Alignment, Align(16)),
                                        Size ? Size->getZExtValue() : 1);
-  const bool IsPlainRead =
-      Access.Flags == Site::Reads && Needed == 4 && Size->equalsInt(4);
-  CallInst *Hook =
-      IsPlainRead ? callHook(B, "read", B.getInt32Ty(), {Address})
-                  : callHook(B, "access", B.getInt32Ty(),
-                             {Address,
-                              B.CreateZExt(Access.Size, B.getInt64Ty()), Digest,
-                              /*Stored=*/B.getInt32(0)});
+  CallInst *Hook = callHook(B, "access", B.getInt32Ty(),
+                            {Address, B.CreateZExt(Access.Size, B.getInt64Ty()),
+                             Digest, /*Stored=*/B.getInt32(0)});
   Facts[Hook] = {Access.Flags, uint32_t(Needed.value())};
   Hooks.try_emplace(Access.At, Hook);
   if (Code.Chosen.Detects && Access.Flags & Site::Strong) {
@@ -197,8 +208,13 @@ void Instrumenter::instrument(Function &F, bool IsKernel) {
   }
   markIdioms(F, IsKernel, Dominators, Loops, Accesses);
   Hooks.clear();
-  for (const MemoryAccess &Access : Accesses)
+  // In a function that is called, the thread was last seen at the call.
+  const bool Logs = IsKernel && Code.Chosen.Detects && !Code.Chosen.Debugs;
+  for (const MemoryAccess &Access : Accesses) {
     hookAccess(Access);
+    if (Logs && isWorthLogging(Access, Loops))
+      Loggable[&F].push_back(Hooks.lookup(Access.At));
+  }
   hookOthers(F);
   hookLoops(F);
   if (!Code.Chosen.Detects)
@@ -267,6 +283,11 @@ void Instrumenter::numberSites() {
     Call->setArgOperand(0, B.CreateConstGEP1_64(Layout, Code.Sites, Index));
 }
 
+void Instrumenter::logReads() {
+  for (const auto &[Kernel, Reads] : Loggable)
+    logReadsInline(*Kernel, Reads);
+}
+
 } // namespace
 
 void insertHooks(DeviceModule &Code) {
@@ -277,6 +298,7 @@ void insertHooks(DeviceModule &Code) {
                          return Kernel.Body == &F;
                        }));
   Hooks.numberSites();
+  Hooks.logReads();
 }
 
 } // namespace warptidy::emulator

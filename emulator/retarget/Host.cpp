@@ -44,7 +44,8 @@ Error setHostTarget(Module &IR) {
   return Error::success();
 }
 
-void runPasses(Module &IR, StringRef Pipeline, TargetMachine *Machine) {
+template <class Unit>
+static void runPassesOn(Unit &IR, StringRef Pipeline, TargetMachine *Machine) {
   PassInstrumentationCallbacks Callbacks;
   OptNoneInstrumentation SkipsOptNone(/*DebugLogging=*/false);
   SkipsOptNone.registerCallbacks(Callbacks);
@@ -59,9 +60,18 @@ void runPasses(Module &IR, StringRef Pipeline, TargetMachine *Machine) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Cycles, Modules);
-  ModulePassManager Passes;
+  PassManager<Unit> Passes;
   cantFail(Builder.parsePassPipeline(Passes, Pipeline));
-  Passes.run(IR, Modules);
+  Passes.run(IR,
+             std::get<AnalysisManager<Unit> &>(std::tie(Functions, Modules)));
+}
+
+void runPasses(Module &IR, StringRef Pipeline, TargetMachine *Machine) {
+  runPassesOn(IR, Pipeline, Machine);
+}
+
+void runPasses(Function &F, StringRef Pipeline) {
+  runPassesOn(F, Pipeline, nullptr);
 }
 
 Error writeObject(Module &Code, const Settings &Chosen, StringRef Path) {

@@ -58,7 +58,7 @@ Function *procedure(IRBuilder<> &B, Module &IR, ArrayRef<Type *> Parameters,
 }
 
 /// A function that takes the array of addresses that cudaLaunchKernel does.
-Function *entryOf(Function &Kernel, const Settings &Chosen) {
+Function *entryOf(Function &Kernel) {
   IRBuilder<> B(Kernel.getContext());
   Function *Entry = procedure(B, *Kernel.getParent(), {B.getPtrTy()},
                               "entry." + Kernel.getName());
@@ -74,7 +74,6 @@ Function *entryOf(Function &Kernel, const Settings &Chosen) {
   CallInst *Call = B.CreateCall(&Kernel, Arguments);
   Call->setAttributes(
       Kernel.getAttributes().removeFnAttributes(B.getContext()));
-  makeStackless(*Entry, *Call, Chosen);
   return Entry;
 }
 
@@ -97,10 +96,16 @@ void addRegistration(DeviceModule &Code, StringRef Id) {
                                           ? Parameter.getParamByValType()
                                           : Parameter.getType())
                     .getFixedValue());
-    Function *Entry = entryOf(*Each.Body, Code.Chosen);
+    Function *Entry = entryOf(*Each.Body);
+    const StacklessKernel Cut = makeStackless(*Entry, *Each.Body, Code.Chosen);
+    Fields Stretches(IR);
+    for (Function *Stretch : Cut.Stretches)
+      Stretches.add(Stretch);
     Kernels.add(Each.Symbol, Info ? Info->getName() : StringRef(Each.Symbol),
-                Entry, Entry->isPresplitCoroutine(), Each.SharedBytes,
-                Each.LocalBytes, Each.MaxThreads, Sizes.table(), Sizes.size());
+                Stretches.size() ? nullptr : Entry,
+                Stretches.size() ? Stretches.table() : nullptr, Cut.SlotBytes,
+                Cut.LocalBytes, Each.SharedBytes, Each.LocalBytes,
+                Each.MaxThreads, Sizes.table(), Sizes.size());
     for (const uint64_t Blocks : Each.ClusterShape)
       Kernels.add(Blocks);
   }

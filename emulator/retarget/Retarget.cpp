@@ -249,6 +249,7 @@ Error retarget(Module &Device, StringRef Id, const Settings &Chosen) {
   flatten(Code);
   settleRounding(Device);
   insertHooks(Code);
+  markIndependence(Code);
   lowerStorage(Code);
   addRegistration(Code, Id);
   renameSymbols(Device);

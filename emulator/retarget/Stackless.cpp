@@ -1,15 +1,24 @@
-// A kernel whose threads wait only at plain barriers needs neither fibers nor a
-// scheduler. It becomes a coroutine, and the runtime resumes the threads of a
-// block in turn, each from one barrier to the next.
+// A kernel whose threads wait only at plain barriers and at the steps of
+// lockstep needs no fibers. This brings the code of one thread into the form in
+// which Stretches.h cuts it at those pauses.
 
-#include "emulator/retarget/Stages.h"
+#include "emulator/retarget/Communication.h"
+#include "emulator/retarget/Stretches.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
 namespace warptidy::emulator {
+
+static constexpr StringLiteral IndependentAttribute = "warptidy-independent";
 
 static bool isPlainBarrier(const Instruction &I) {
   using namespace PatternMatch;
@@ -23,13 +32,14 @@ static bool isPause(const Instruction &I) {
   return isPlainBarrier(I) || runtimeName(I) == "step";
 }
 
+static bool takesSteps(const Settings &Chosen) {
+  return Chosen.Order == Schedule::Lockstep && Chosen.Target.WarpSize > 1;
+}
+
 static bool canBeStackless(const Function &Kernel, const Settings &Chosen) {
   if (Chosen.Detects || Chosen.Debugs || Chosen.Order == Schedule::Random)
     return false;
-  unsigned Pauses = 0, Steps = 0;
   for (const Instruction &I : instructions(Kernel)) {
-    Pauses += isPause(I);
-    Steps += runtimeName(I) == "step";
     if (const auto *Local = dyn_cast<AllocaInst>(&I);
         Local && !Local->isStaticAlloca())
       return false;
@@ -39,61 +49,153 @@ static bool canBeStackless(const Function &Kernel, const Settings &Chosen) {
                       runtimeName(I)))
       return false;
   }
-  // A lone step is in no loop, so a barrier there is as good as lockstep. That
-  // is the shape of `out[i] = f(in[i])`.
-  return !Steps || (Pauses == 1 && Chosen.Order == Schedule::Lockstep &&
-                    Chosen.Target.WarpSize > 1);
+  return count_if(instructions(Kernel), isPause) < MostStretches;
 }
 
-void makeStackless(Function &Entry, CallInst &KernelCall,
-                   const Settings &Chosen) {
-  InlineFunctionInfo Unused;
-  if (!canBeStackless(*KernelCall.getCalledFunction(), Chosen) ||
-      !InlineFunction(KernelCall, Unused).isSuccess())
-    return;
-  Entry.setPresplitCoroutine();
-  LLVMContext &Context = Entry.getContext();
-  IRBuilder<> B(&Entry.front(), Entry.front().getFirstNonPHIOrDbgOrAlloca());
-  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
-  Constant *None = ConstantTokenNone::get(Context);
-  Value *Id =
-      B.CreateIntrinsic(Intrinsic::coro_id, {B.getInt32(0), Null, Null, Null});
-  Value *Frame = callRuntime(
-      B, "frame", B.getPtrTy(),
-      {B.CreateIntrinsic(B.getInt64Ty(), Intrinsic::coro_size, {}),
-       B.CreateIntrinsic(B.getInt64Ty(), Intrinsic::coro_align, {})});
-  Value *Handle = B.CreateIntrinsic(Intrinsic::coro_begin, {Id, Frame});
+void markIndependence(DeviceModule &Code) {
+  for (const DeviceKernel &Kernel : Code.Kernels) {
+    Function &F = *Kernel.Body;
+    if (!takesSteps(Code.Chosen) || !canBeStackless(F, Code.Chosen))
+      continue;
+    for (Instruction *Start : conflictFreeStarts(F, isPause))
+      if (Start)
+        cast<CallInst>(Start)->addFnAttr(
+            Attribute::get(F.getContext(), IndependentAttribute));
+      else
+        F.addFnAttr(IndependentAttribute);
+  }
+}
 
-  callRuntime(B, "started", B.getVoidTy(), {Handle});
-
-  const auto Original = to_vector(make_pointer_range(instructions(Entry)));
-  BasicBlock *Last = BasicBlock::Create(Context, "", &Entry);
-  BasicBlock *Leave = BasicBlock::Create(Context, "", &Entry);
-  B.SetInsertPoint(Leave);
-  B.CreateIntrinsic(Intrinsic::coro_end, {Handle, B.getFalse(), None});
+/// A copy of \p Entry with the kernel inlined, and with a ThreadParameter each.
+static Function *threadOf(Function &Entry, const Function &Kernel) {
+  IRBuilder<> B(Entry.getContext());
+  Type *Pointer = B.getPtrTy();
+  Function *Thread = Function::Create(
+      FunctionType::get(B.getVoidTy(),
+                        {Pointer, Pointer, B.getInt32Ty(), Pointer},
+                        /*isVarArg=*/false),
+      GlobalValue::InternalLinkage, "stretch." + Kernel.getName(),
+      Entry.getParent());
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Thread));
+  CallBase *Call = B.CreateCall(&Entry, Thread->getArg(KernelArguments));
   B.CreateRetVoid();
-  const auto Suspend = [&](BasicBlock *Block, bool IsFinal) {
-    B.SetInsertPoint(Block);
-    return B.CreateSwitch(
-        B.CreateIntrinsic(Intrinsic::coro_suspend, {None, B.getInt1(IsFinal)}),
-        Leave);
+  InlineFunctionInfo Inlined;
+  if (!InlineFunction(*Call, Inlined).isSuccess() ||
+      !InlineFunction(*Inlined.InlinedCallSites.front(), Inlined).isSuccess()) {
+    Thread->eraseFromParent();
+    return nullptr;
+  }
+  stripDebugInfo(*Thread);
+  return Thread;
+}
+
+static void useParameters(Function &Thread) {
+  Value *Lane = Thread.getArg(FirstLane);
+  for (Instruction &I : make_early_inc_range(instructions(Thread))) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    if (!Load)
+      continue;
+    const Value *Address = Load->getPointerOperand()->stripPointerCasts();
+    static_assert(offsetof(Registers, ThreadIdx) == 0);
+    if (Address == Lane)
+      Load->replaceAllUsesWith(Thread.getArg(ThreadX));
+    else if (const auto *Own = dyn_cast<IntrinsicInst>(Address);
+             Own && Own->getIntrinsicID() == Intrinsic::threadlocal_address)
+      Load->replaceAllUsesWith(Lane);
+  }
+}
+
+/// The numbers follow the source, as those of the sites do.
+static void numberPauses(Function &Thread, bool StartsIndependent,
+                         const Settings &Chosen) {
+  const auto Original = to_vector(make_pointer_range(instructions(Thread)));
+  IRBuilder<> B(&Thread.front(), Thread.front().getFirstNonPHIOrDbgOrAlloca());
+  ThreadState Number = 0;
+  const auto Pause = [&](bool IsBarrier, bool IsIndependent) {
+    CallInst *Call =
+        callRuntime(B, PauseName, B.getVoidTy(),
+                    {B.getInt16(Number++ | (IsBarrier ? WaitsAtBarrier : 0)),
+                     B.getInt1(IsIndependent)});
+    // Lanes at one place in the source must stay at one place in the code.
+    Call->setCannotDuplicate();
+    Call->setCannotMerge();
   };
-  Suspend(Last, true);
-  for (Instruction *I : Original) {
-    BasicBlock *Block = I->getParent();
-    if (isa<ReturnInst>(I)) {
-      I->eraseFromParent();
-      BranchInst::Create(Last, Block);
-    } else if (isPause(*I)) {
-      BasicBlock *Rest = Block->splitBasicBlock(I);
-      Block->getTerminator()->eraseFromParent();
-      Suspend(Block, false)->addCase(B.getInt8(0), Rest);
-      if (!I->use_empty())
-        I->replaceAllUsesWith(B.getInt32(0));
-      I->eraseFromParent();
+  Pause(/*IsBarrier=*/false, StartsIndependent);
+  for (Instruction *I : make_filter_range(
+           Original, [](const Instruction *Each) { return isPause(*Each); })) {
+    B.SetInsertPoint(I);
+    if (isPlainBarrier(*I) || takesSteps(Chosen))
+      Pause(isPlainBarrier(*I),
+            cast<CallInst>(I)->hasFnAttr(IndependentAttribute));
+    if (!I->use_empty())
+      I->replaceAllUsesWith(B.getInt32(0));
+    I->eraseFromParent();
+  }
+}
+
+/// LLVM vectorises the loop over the threads only if it has no other inside,
+/// and a local array becomes registers only if its indices are constants.
+static void unrollShortLoops(Function &Thread) {
+  constexpr size_t LargestUnrolled = 1024;
+  runPasses(Thread, "sroa,early-cse,simplifycfg,loop(loop-rotate)");
+  {
+    DominatorTree Dominators(Thread);
+    LoopInfo Loops(Dominators);
+    const TargetLibraryInfoImpl Functions(
+        Thread.getParent()->getTargetTriple());
+    TargetLibraryInfo Library(Functions);
+    AssumptionCache Assumptions(Thread);
+    ScalarEvolution Counts(Thread, Library, Assumptions, Dominators, Loops);
+    for (Loop *Each : Loops.getLoopsInPreorder()) {
+      size_t Size = 0;
+      for (const BasicBlock *Block : Each->blocks())
+        Size += Block->size();
+      Size *= Counts.getSmallConstantTripCount(Each);
+      if (Each->isInnermost() && Size && Size <= LargestUnrolled)
+        addStringMetadataToLoop(Each, "llvm.loop.unroll.full");
     }
   }
-  stripDebugInfo(Entry);
+  runPasses(Thread, "loop(loop-unroll-full),sroa,early-cse,simplifycfg,adce");
+  // A loop around a pause is none in the stretches.
+  for (BasicBlock &Block : Thread)
+    Block.getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+/// Returns the bytes that the allocas take, behind the parameter Locals.
+static uint64_t gatherLocals(Function &Thread) {
+  uint64_t Bytes = 0;
+  Align Strictest;
+  for (Instruction &I : make_early_inc_range(instructions(Thread)))
+    if (I.isLifetimeStartOrEnd())
+      I.eraseFromParent();
+  for (Instruction &I : make_early_inc_range(Thread.front())) {
+    auto *Local = dyn_cast<AllocaInst>(&I);
+    if (!Local)
+      continue;
+    Strictest = std::max(Strictest, Local->getAlign());
+    Bytes = alignTo(Bytes, Local->getAlign());
+    IRBuilder<> B(Local);
+    Local->replaceAllUsesWith(
+        B.CreatePtrAdd(Thread.getArg(Locals), B.getInt64(Bytes)));
+    Bytes += *Local->getAllocationSize(Thread.getDataLayout());
+    Local->eraseFromParent();
+  }
+  return alignTo(Bytes, Strictest);
+}
+
+StacklessKernel makeStackless(Function &Entry, const Function &Kernel,
+                              const Settings &Chosen) {
+  Function *Thread =
+      canBeStackless(Kernel, Chosen) ? threadOf(Entry, Kernel) : nullptr;
+  if (!Thread)
+    return {};
+  useParameters(*Thread);
+  numberPauses(*Thread, Kernel.hasFnAttribute(IndependentAttribute), Chosen);
+  unrollShortLoops(*Thread);
+  StacklessKernel Result{.LocalBytes = gatherLocals(*Thread)};
+  const bool IsCut = cutIntoStretches(*Thread, Result);
+  Thread->eraseFromParent();
+  return IsCut ? Result : StacklessKernel();
 }
 
 } // namespace warptidy::emulator

@@ -53,6 +53,8 @@ void markAssignments(DeviceModule &Code);
 void flatten(DeviceModule &Code);
 /// Calls the runtime at accesses, loops and calls, and numbers the sites.
 void insertHooks(DeviceModule &Code);
+/// Notes on the kernels that can be stackless where no lane depends on another.
+void markIndependence(DeviceModule &Code);
 /// Gives variables and thread registers their place on the CPU.
 void lowerStorage(DeviceModule &Code);
 void addRegistration(DeviceModule &Code, llvm::StringRef Id);
@@ -63,11 +65,22 @@ llvm::SmallVector<llvm::CallInst *> hookPassages(llvm::Function &F);
 /// The first hook of each instruction that accesses memory.
 using AccessHooks = llvm::DenseMap<const llvm::Instruction *, llvm::CallInst *>;
 void propagateTaint(llvm::Function &F, const AccessHooks &Hooks);
+/// Lets the hooks of plain reads try the ReadLog first.
+void logReadsInline(llvm::Function &Kernel,
+                    llvm::ArrayRef<llvm::CallInst *> Hooks);
 
-/// Turns the function that calls a kernel into a coroutine, if that will do.
-void makeStackless(llvm::Function &Entry, llvm::CallInst &KernelCall,
-                   const Settings &Chosen);
+/// As in KernelRecord.
+struct StacklessKernel {
+  /// By number; null where no thread gets.
+  std::vector<llvm::Function *> Stretches = {};
+  uint64_t SlotBytes = 0, LocalBytes = 0;
+};
+/// \p Entry calls \p Kernel. The result has no stretches if it needs fibers.
+StacklessKernel makeStackless(llvm::Function &Entry,
+                              const llvm::Function &Kernel,
+                              const Settings &Chosen);
 
+void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
 llvm::Error setHostTarget(llvm::Module &IR);
 
 constexpr llvm::StringLiteral HookPrefix = "__warptidy_";

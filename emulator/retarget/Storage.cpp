@@ -192,6 +192,8 @@ void Entry::rewrite(Instruction &I) {
   if (runtimeName(I) == "register")
     Lowered = B.CreateLoad(I.getType(),
                            B.CreateGEP(I.getType(), Lane, I.getOperand(0)));
+  else if (runtimeName(I) == "lane")
+    Lowered = Lane;
   else if (isa<PtrToIntInst>(I) && IsShared(I.getOperand(0)))
     Lowered = Here.CreateZExtOrTrunc(
         Here.CreateSub(Here.CreatePtrToInt(I.getOperand(0), Here.getInt64Ty()),
@@ -254,7 +256,7 @@ void lowerStorage(DeviceModule &Code) {
     for (Instruction *I : Original)
       Values.rewrite(*I);
     for (Instruction *I : Original)
-      if (runtimeName(*I) == "register")
+      if (is_contained({"register", "lane"}, runtimeName(*I)))
         I->eraseFromParent();
   }
   for (Constant *Each : Moved)

@@ -24,33 +24,15 @@ static void switchTo(Fiber Target, Fiber &Saved) {
 
 void Block::runLane(fibers::transfer_t) {
   Lane &Me = *currentLane();
-  if (Me.Owner->Work->Kernel.IsStackless)
+  if (Me.Owner->Work->Kernel.Stretches)
     Me.Owner->runStackless();
   Me.Owner->Work->Kernel.Entry(Me.Owner->Work->Arguments);
   Me.Owner->exit(Me);
 }
 
-void *Block::frameOf(const Lane &Me, size_t Size, size_t Alignment) const {
-  const size_t Step = (Size + Alignment - 1) & -Alignment;
-  if (Step > StackBytes)
-    stop("a kernel's variables do not fit its stack");
-  char *First = Stacks.data() + StackBytes;
-  return First + (-uintptr_t(First) & (Alignment - 1)) + Me.Index * Step;
-}
-
 void Block::runStackless() {
-  Frames.clear();
-  for (Lane &Each : Lanes) {
-    __warptidy_thread = &Each;
-    Work->Kernel.Entry(Work->Arguments);
-  }
-  for (bool AnyRan = true; std::exchange(AnyRan, false);)
-    for (const auto &[Frame, Thread] : Frames)
-      if (!Frame.done()) {
-        __warptidy_thread = Thread;
-        Frame.resume();
-        AnyRan = true;
-      }
+  Stackless.run(*this,
+                {Stacks.data() + StackBytes, Stacks.size() - StackBytes});
   LiveThreads = 0;
   leave();
 }
@@ -70,45 +52,37 @@ static uint32_t stepFlagsOf(const Program &Whole) {
   return Site::Rejoins | Site::Steps;
 }
 
-void Block::start(Launch &Whole, uint64_t BlockIndex, SharedWindow Window) {
-  const Program &Settings = program();
-  Work = &Whole;
-  Index = BlockIndex;
-  LiveThreads = volumeOf(Whole.BlockShape);
-  StepFlags = stepFlagsOf(Settings);
-  IsRandom = Settings.Order == Schedule::Random;
-  Independent =
-      Whole.Specs.IndependentThreads || Settings.Order != Schedule::Lockstep;
-  Reluctance = IsRandom ? (1 << Whole.Random() % 3 * 2) - 1 : 0;
-  Batch = Cursor = GridRounds = 0;
-  Started = false;
-  Barriers.assign(1, {});
-  RecentAllocations = {};
-  Copies.clear();
-  if (!MBarriers.empty())
-    MBarriers.clear();
+/// The runtime and the C library work below a kernel's frames.
+static constexpr size_t StackReserve = 64 * 1024;
 
+void Block::makeRoom(SharedWindow Window) {
   if (std::exchange(SharedMemory, Window).Size != Window.Size &&
-      Settings.Detects) {
+      program().Detects) {
     Observers = std::make_unique<Detectors>();
     Records = std::make_unique<SharedRecords>();
   }
-  // The runtime and the C library work below a kernel's frames, which are
-  // larger than a GPU's. The odd size spreads the stacks over the cache.
-  constexpr size_t Reserve = 64 * 1024, Page = 4096, Skew = 320;
-  const size_t Locals = 2 * Whole.Kernel.LocalBytes +
-                        16 * std::max<size_t>(Whole.Limits.StackBytes, Page);
-  StackBytes = (Reserve + Locals) / Page * Page + Skew;
+  // A kernel's frames are larger than on a GPU. The odd size spreads the stacks
+  // over the cache.
+  constexpr size_t Page = 4096, Skew = 320;
+  const size_t Locals = 2 * Work->Kernel.LocalBytes +
+                        16 * std::max<size_t>(Work->Limits.StackBytes, Page);
+  StackBytes = (StackReserve + Locals) / Page * Page + Skew;
   if (Stacks.size() < StackBytes * (LiveThreads + 2))
     Stacks = Pages::reserve(StackBytes * (LiveThreads + 2));
 
   Lanes.resize(LiveThreads);
+}
+
+void Block::startLanes() {
+  const Program &Settings = program();
   Warps.assign((LiveThreads + Settings.WarpSize - 1) / Settings.WarpSize, {});
   Registers Next{{},
-                 Whole.coordinatesOfBlock(Index),
-                 Whole.BlockShape,
-                 Whole.Grid,
-                 SharedMemory.origin()};
+                 Work->coordinatesOfBlock(Index),
+                 Work->BlockShape,
+                 Work->Grid,
+                 SharedMemory.origin(),
+                 Observers ? Observers->readLog() : nullptr,
+                 0};
   const unsigned LaneBits = std::countr_zero(Settings.WarpSize);
   for (unsigned I = 0; I < LiveThreads; ++I) {
     Lane &Each = Lanes[I];
@@ -118,10 +92,10 @@ void Block::start(Launch &Whole, uint64_t BlockIndex, SharedWindow Window) {
          Axis < 3 && ++Next.ThreadIdx[Axis] == Next.BlockDim[Axis]; ++Axis)
       Next.ThreadIdx[Axis] = 0;
     char *Bottom = Stacks.data() + I * StackBytes;
-    if (I == 0 || !Whole.Kernel.IsStackless)
+    if (I > 0 && !Work->Kernel.Stretches)
       Each.Context =
           fibers::make_fcontext(Bottom + StackBytes, StackBytes, runLane);
-    Each.StackLimit = Bottom + Reserve / 2 + Whole.Kernel.LocalBytes;
+    Each.StackLimit = Bottom + StackReserve / 2 + Work->Kernel.LocalBytes;
     Each.Owner = this;
     Each.Group = &Group;
     Each.At = nullptr;
@@ -136,8 +110,40 @@ void Block::start(Launch &Whole, uint64_t BlockIndex, SharedWindow Window) {
       Group.Lanes = &Each;
     Group.Present = Group.Ready = Group.Live |= Each.Bit;
   }
+}
+
+void Block::start(Launch &Whole, uint64_t BlockIndex, SharedWindow Window) {
+  const Program &Settings = program();
+  Work = &Whole;
+  Index = BlockIndex;
+  LiveThreads = volumeOf(Whole.BlockShape);
+  StepFlags = stepFlagsOf(Settings);
+  IsRandom = Settings.Order == Schedule::Random;
+  Independent =
+      Whole.Specs.IndependentThreads || Settings.Order != Schedule::Lockstep;
+  Reluctance = IsRandom ? (1 << Whole.Random() % 3 * 2) - 1 : 0;
+  Batch = Cursor = GridRounds = 0;
+  Started = false;
+  Barriers.assign(1, {});
+  Copies.clear();
+  if (!MBarriers.empty())
+    MBarriers.clear();
+
+  const bool IsNewLaunch =
+      std::exchange(LaunchSerial, Whole.Order.FirstSerial) !=
+      Whole.Order.FirstSerial;
+  if (IsNewLaunch) {
+    // No allocation is released before its launch ends.
+    RecentAllocations = {};
+    makeRoom(Window);
+  }
+  // A stackless kernel leaves its lanes as they were.
+  if (IsNewLaunch || !Whole.Kernel.Stretches)
+    startLanes();
+  Lanes[0].Context =
+      fibers::make_fcontext(Stacks.data() + StackBytes, StackBytes, runLane);
   if (Observers)
-    Observers->notify(BlockStart{*this});
+    Observers->start(*this);
 }
 
 Block::Outcome Block::run() {

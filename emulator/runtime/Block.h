@@ -10,10 +10,10 @@
 #define WARPTIDY_EMULATOR_RUNTIME_BLOCK_H
 
 #include "emulator/runtime/Launch.h"
+#include "emulator/runtime/Stackless.h"
 #include "emulator/runtime/Transfers.h"
 #include <bit>
 #include <boost/context/detail/fcontext.hpp>
-#include <coroutine>
 #include <memory>
 
 /// The running lane, which device code reads too; null outside a kernel.
@@ -76,7 +76,6 @@ struct Lane : Registers {
   const Site *At;
   std::vector<const Site *> Calls;
   LaneMask Bit;
-  uint16_t Index;
   /// Its next address comes from an unwritten value.
   bool IsMisled;
   BarrierCall Barrier;
@@ -159,11 +158,6 @@ public:
   /// The value is in the low half of the result, a predicate in the high half.
   uint64_t collective(Lane &Me, const Site &At, const CollectiveCall &Call);
   [[noreturn]] void exit(Lane &Me);
-  /// Room for the state of \p Me in a stackless kernel.
-  void *frameOf(const Lane &Me, size_t Size, size_t Alignment) const;
-  void started(Lane &Me, void *Coroutine) {
-    Frames.emplace_back(std::coroutine_handle<>::from_address(Coroutine), &Me);
-  }
   /// Ends the launch.
   [[noreturn]] void fault(cudaError_t Cause);
 
@@ -206,6 +200,8 @@ private:
   };
 
   static void runLane(boost::context::detail::transfer_t);
+  void makeRoom(SharedWindow Window);
+  void startLanes();
   [[noreturn]] void runStackless();
   [[noreturn]] void leave();
   void finish();
@@ -232,10 +228,12 @@ private:
   std::vector<Barrier> Barriers;
   Fiber Home = nullptr;
   Pages Stacks;
-  /// A stackless kernel runs on the first stack, and has its frames in the
+  /// A stackless kernel runs on the first stack, and has its locals in the
   /// rest.
   size_t StackBytes = 0;
-  std::vector<std::pair<std::coroutine_handle<>, Lane *>> Frames;
+  StacklessRunner Stackless;
+  /// Tells the launch of the last block from the next one.
+  uint32_t LaunchSerial = 0;
   std::array<Allocation *, 32> RecentAllocations = {};
 };
 

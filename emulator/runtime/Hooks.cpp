@@ -16,7 +16,8 @@ template <class Event> static void notify(const Event &Happened) {
   notify(me(), Happened);
 }
 
-static AccessKind kindOf(const AccessEvent &Access) {
+[[gnu::always_inline]] static inline AccessKind
+kindOf(const AccessEvent &Access) {
   const uint32_t Flags = Access.At.Flags;
   if (Flags & Site::Strong)
     return Flags & Site::Writes ? AccessKind::StrongWrite
@@ -30,26 +31,32 @@ static AccessKind kindOf(const AccessEvent &Access) {
              : AccessKind::Write;
 }
 
-static bool isForeign(const AccessEvent &Access) {
+[[gnu::noinline]] static void foreign(AccessEvent Access) {
+  notify(ForeignAccess{Access});
+  Access.By.Owner->fault(cudaErrorIllegalAddress);
+}
+
+[[gnu::noinline]] static Taint observeNeighbour(AccessEvent Access) {
+  Access.IsShared = true;
+  return Access.By.Owner->Observers->access(Access);
+}
+
+[[gnu::always_inline]] static inline bool isForeign(const AccessEvent &Access) {
   const Launch &Work = *Access.By.Owner->Work;
   return Access.Within ? !Access.Within->isReachable(Work.Device, Work.Peers)
                        : !Access.IsMisled && isHostAddress(Access.Address);
 }
 
-[[gnu::noinline]] static Taint observeUnshared(AccessEvent Access) {
+[[gnu::always_inline]] static inline Taint observeUnshared(AccessEvent Access) {
   Block &Owner = *Access.By.Owner;
   if (Owner.isPrivate(Access.Address))
     return 0;
   Access.Neighbour = Owner.Peers->holderOf(Access.Address);
-  if (Access.Neighbour) {
-    Access.IsShared = true;
-    return Owner.Observers->access(Access);
-  }
+  if (Access.Neighbour) [[unlikely]]
+    return observeNeighbour(Access);
   Access.Within = Owner.allocationAt(Access.At, Access.Address);
-  if (isForeign(Access)) [[unlikely]] {
-    notify(ForeignAccess{Access});
-    Owner.fault(cudaErrorIllegalAddress);
-  }
+  if (isForeign(Access)) [[unlikely]]
+    foreign(Access);
   // A kernel's own heap may be gone when the launch ends.
   if (Owner.Recorder && Access.Within &&
       Access.Within->Kind != MemoryKind::Heap) {
@@ -87,6 +94,20 @@ void announceAccess(Lane &By, const Site &At, const char *Address,
   Owner.Observers->notify(AccessEnd{});
 }
 
+[[gnu::always_inline]] static inline Taint
+observe(Lane &Me, const Site &At, const char *Address, uint64_t Size,
+        uint64_t Value, Taint Stored) {
+  Block &Owner = *Me.Owner;
+  if (uintptr_t(Address) & (At.Alignment - 1)) [[unlikely]]
+    misaligned(Me, At, At.Alignment);
+  const bool IsMisled = std::exchange(Me.IsMisled, false);
+  if (Owner.SharedMemory.contains(Address))
+    return Owner.Observers->access(
+        {Me, At, Address, Size, Value, true, nullptr, Stored, IsMisled});
+  return observeUnshared(
+      {Me, At, Address, Size, Value, false, nullptr, Stored, IsMisled});
+}
+
 static uint64_t nanoseconds() {
   return std::chrono::nanoseconds(
              std::chrono::steady_clock::now().time_since_epoch())
@@ -100,9 +121,8 @@ void __warptidy_step(const Site *At) { me().Owner->step(me(), *At); }
 void __warptidy_pause_lane(const Site *At) { me().Owner->pause(me(), *At); }
 
 /// Returns the taint of what is read.
-[[gnu::noinline]] Taint __warptidy_access(const Site *At, char *Address,
-                                          uint64_t Size, uint64_t Value,
-                                          Taint Stored) {
+Taint __warptidy_access(const Site *At, char *Address, uint64_t Size,
+                        uint64_t Value, Taint Stored) {
   Lane &Me = me();
   Block &Owner = *Me.Owner;
   if (At->Flags & Site::Polls) [[unlikely]]
@@ -111,24 +131,9 @@ void __warptidy_pause_lane(const Site *At) { me().Owner->pause(me(), *At); }
     Owner.step(Me, *At);
   if (!Owner.Observers || !Size)
     return 0;
-  if (uintptr_t(Address) & (At->Alignment - 1)) [[unlikely]]
-    misaligned(Me, *At, At->Alignment);
-  const bool IsMisled = std::exchange(Me.IsMisled, false);
-  if (Owner.SharedMemory.contains(Address))
-    return Owner.Observers->access(
-        {Me, *At, Address, Size, Value, true, nullptr, Stored, IsMisled});
-  return observeUnshared(
-      {Me, *At, Address, Size, Value, false, nullptr, Stored, IsMisled});
-}
-
-/// For a plain, aligned read of four bytes, which most accesses are.
-Taint __warptidy_read(const Site *At, char *Address) {
-  Lane &Me = me();
-  Block &Owner = *Me.Owner;
-  if (!Owner.steps(*At) && Owner.Observers && uintptr_t(Address) % 4 == 0 &&
-      !Me.IsMisled && Owner.SharedMemory.contains(Address)) [[likely]]
-    return Owner.Observers->access({Me, *At, Address, 4, 0, true});
-  return __warptidy_access(At, Address, 4, 0, 0);
+  // Most accesses are to a word, and a constant size unrolls every loop.
+  return Size == 4 ? observe(Me, *At, Address, 4, Value, Stored)
+                   : observe(Me, *At, Address, Size, Value, Stored);
 }
 
 void __warptidy_end_access() { notify(AccessEnd{}); }
@@ -167,14 +172,6 @@ void __warptidy_enter(const Site *At) {
     Me.Owner->fault(cudaErrorIllegalAddress);
   }
   Me.Calls.push_back(At);
-}
-
-void *__warptidy_frame(uint64_t Size, uint64_t Alignment) {
-  return me().Owner->frameOf(me(), Size, Alignment);
-}
-
-void __warptidy_started(void *Coroutine) {
-  me().Owner->started(me(), Coroutine);
 }
 
 void __warptidy_leave() { me().Calls.pop_back(); }
