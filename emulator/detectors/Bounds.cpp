@@ -21,7 +21,7 @@ std::string AccessEvent::nameTarget() const {
   return Byte.substr(Byte.find(" of ") + 1);
 }
 
-void BoundsDetector::reportAccess(AccessEvent Access) {
+void BoundsDetector::reportAccess(const AccessEvent &Access) {
   if (!mayBeNew(Fault::OutOfBounds, Access.At))
     return;
   const char *Why = Access.IsShared || Access.Within

@@ -16,7 +16,7 @@ public:
     if (isInBounds(Access)) [[likely]]
       return true;
     if (!Access.IsMisled)
-      reportAccess(Access);
+      reportAccess(Access.copy());
     return false;
   }
   static void on(const WideShift &Shift);
@@ -26,7 +26,7 @@ public:
   static void on(const BadFree &Fault);
 
 private:
-  bool isInBounds(const AccessEvent &Access) const {
+  [[gnu::always_inline]] bool isInBounds(const AccessEvent &Access) const {
     if (!Access.IsShared)
       return Access.Within &&
              Access.Within->holds(Access.Address, Access.Size) &&
@@ -36,7 +36,7 @@ private:
            Access.Size <= SharedInUse.size() - First &&
            SharedInUse[First] & SharedInUse[First + Access.Size - 1];
   }
-  static void reportAccess(AccessEvent Access);
+  static void reportAccess(const AccessEvent &Access);
 
   std::span<const uint8_t> SharedInUse;
 };

@@ -65,7 +65,7 @@ static void reportConflict(const AccessEvent &Access,
   report(Fault::AsyncCopy, std::move(Remarks), Access.nameTarget());
 }
 
-void CopyDetector::examine(AccessEvent Access) {
+void CopyDetector::examine(const AccessEvent &Access) {
   if (const std::optional<CopyFinder::Conflict> Found =
           Finder->examine(Races.Order, Access.By.Index, Access.At,
                           Access.Address, Access.Size, Access.Value))

@@ -16,7 +16,7 @@ public:
   void on(const BlockStart &Start);
   [[gnu::always_inline]] void on(const AccessEvent &Access) {
     if (!Finder->empty()) [[unlikely]]
-      examine(Access);
+      examine(Access.copy());
   }
   void on(const CopyStart &Start);
   void on(const CopyWait &Wait);
@@ -24,7 +24,7 @@ public:
   void on(const BlockEnd &End);
 
 private:
-  void examine(AccessEvent Access);
+  void examine(const AccessEvent &Access);
 
   RaceFinder &Races;
   CopyFinder *Finder = nullptr;

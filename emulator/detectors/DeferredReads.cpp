@@ -17,20 +17,18 @@ void DeferredReads::on(const BlockStart &Start) {
     Log.States = reinterpret_cast<uint8_t *>(States.data());
     Log.Bytes = Owner->SharedMemory.Size - SharedPadding;
   }
-  for (const uint32_t Word : TouchedWords)
-    Log.States[Word] = Untouched;
-  TouchedWords.clear();
-  FreshWords.clear();
-  const bool Opens =
-      program().DetectsRaces && program().Order != Schedule::Random &&
-      Owner->Work->Order.ClusterSize == 1 && Log.Bytes <= UINT32_MAX;
   Log.Next = first();
-  Log.End = first() + (Opens ? Capacity : 0);
+  Log.End = first() + Capacity;
   Log.Stamp = FirstStamp;
+  close();
+  Barrier = nullptr;
+  IsOpen = program().DetectsRaces && program().Order != Schedule::Random &&
+           Owner->Work->Order.ClusterSize == 1 && Log.Bytes <= UINT32_MAX;
 }
 
 void DeferredReads::on(const BlockMeeting &) {
   discard();
+  Barrier = nullptr;
   const std::span<const uint8_t> InUse = program().SharedInUse;
   const Marks &Written = Owner->Records->Written;
   for (const size_t Word : FreshWords) {
@@ -65,7 +63,11 @@ void DeferredReads::discard() {
 
 void DeferredReads::close() {
   replay();
-  Log.End = first();
+  IsOpen = false;
+  for (const uint32_t Word : TouchedWords)
+    Log.States[Word] = Untouched;
+  TouchedWords.clear();
+  FreshWords.clear();
 }
 
 } // namespace warptidy::emulator

@@ -8,9 +8,13 @@
 //
 // This is exact, because the log is first replayed, in order, before any other
 // access to a word that is in it and before anything that changes the order of
-// the threads. RaceFinder then holds the records that it would have held. The
-// log is closed where a read needs more: in a cluster, after an asynchronous
-// copy or an address from unwritten memory, and where lanes yield at reads.
+// the threads. RaceFinder then holds the records that it would have held.
+// Compiled code leaves out even the entry where no path from the last barrier
+// to the next writes shared memory.
+//
+// No word is settled where a read needs more: in a cluster, where lanes yield
+// at reads, and after an asynchronous copy, an address from unwritten memory or
+// a meeting of threads at different barriers.
 
 #ifndef WARPTIDY_EMULATOR_DETECTORS_DEFERREDREADS_H
 #define WARPTIDY_EMULATOR_DETECTORS_DEFERREDREADS_H
@@ -27,10 +31,10 @@ public:
 
   /// Returns whether it has taken the access, which no detector then needs.
   [[gnu::always_inline]] bool defer(const AccessEvent &Access) {
-    if (!Access.IsShared || !ReadLog::takes(Access.At.Flags, Access.Size))
+    if (!Access.IsShared || !ReadLog::takes(Access.Flags, Access.Size))
       return false;
     const size_t Offset = Access.Address - Access.By.Shared;
-    if (Offset >= Log.Bytes || Offset & (Access.Size - 1) || !isOpen())
+    if (Offset >= Log.Bytes || Offset & (Access.Size - 1))
       return false;
     const std::span<uint8_t> Own = statesOf(Offset, Access.Size);
     for (const uint8_t State : Own)
@@ -47,18 +51,23 @@ public:
 
   /// For an access in bounds that it has not taken.
   [[gnu::always_inline]] void on(const AccessEvent &Access) {
-    if (Access.At.Flags & Site::Strong)
+    if (Access.Flags & Site::Strong)
       replay();
-    if (!Access.IsShared || !isOpen())
+    if (!Access.IsShared || !IsOpen)
       return;
     for (uint8_t &State : statesOf(Access.sharedOffset(), Access.Size)) {
       if (State == uint8_t(Log.Stamp))
         replay();
-      if (Access.At.Flags & Site::Writes && State != Fresh)
+      if (Access.Flags & Site::Writes && State != Fresh)
         unsettle(State);
     }
   }
   void on(const BlockStart &Start);
+  void on(const Arrival &Came) {
+    if (const Site *Last = std::exchange(Barrier, &Came.At);
+        Last && Last != Barrier) [[unlikely]]
+      close();
+  }
   void on(const BlockMeeting &);
   void on(const CopyStart &) { close(); }
   void on(const TaintedUse &Use) {
@@ -71,7 +80,6 @@ public:
   }
   // These leave the order as it is. Any other event may change it.
   void on(const AccessEnd &) {}
-  void on(const Arrival &) {}
   void on(const BlockEnd &) {}
   void on(const CollectiveEntry &) {}
   void on(const Passage &) {}
@@ -87,7 +95,6 @@ private:
   LoggedRead *first() const {
     return reinterpret_cast<LoggedRead *>(Entries.data());
   }
-  bool isOpen() const { return Log.End != first(); }
   std::span<uint8_t> statesOf(size_t Offset, size_t Size) const {
     return {Log.States + Offset / 4, (Offset % 4 + Size + 3) / 4};
   }
@@ -103,10 +110,14 @@ private:
   }
   void replayEntries();
   void discard();
+  /// Leaves no word settled.
   void close();
 
   RaceFinder &Races;
   const Block *Owner = nullptr;
+  bool IsOpen = false;
+  /// Where the threads that wait for the block are.
+  const Site *Barrier = nullptr;
   Pages Entries, States;
   std::vector<uint32_t> TouchedWords, FreshWords;
 };

@@ -45,6 +45,12 @@ struct AccessEvent {
   bool IsMisled = false;
   /// The other block of the cluster whose shared memory it is, if any.
   const Block *Neighbour = nullptr;
+  /// Those of the site, or only Reads or Writes for a plain access. The inlined
+  /// parts of the detectors use these, which may then be constants.
+  uint32_t Flags = At.Flags;
+
+  /// For a call that is not inlined, so that the original stays in registers.
+  [[gnu::always_inline]] AccessEvent copy() const { return *this; }
 
   size_t sharedOffset() const {
     return Address - (Neighbour ? Neighbour->SharedMemory.origin() : By.Shared);
@@ -82,6 +88,7 @@ struct Passage {
 
 /// A thread reaches a barrier of the whole block.
 struct Arrival {
+  const Site &At;
   bool MustBeAligned;
 };
 

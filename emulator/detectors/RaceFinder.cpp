@@ -126,7 +126,7 @@ std::span<const RaceFinder::Rival> RaceFinder::examine(const Region &Within,
              ReadsFlag || Flags & (Site::Atomic | Site::Optimistic)};
   This.This.Observes =
       ReadsFlag || (Flags & Site::Atomic && Flags & Site::ResultUsed);
-  This.This.ValueHash = hashOf(Next.Value);
+  This.This.ValueHash = hashOf(Next.Value, Flags & Site::Writes);
 
   Shadow &History = Within.History;
   const size_t WordCount = wordsIn(Within.Size), ByteCount = 4 * WordCount;
@@ -134,7 +134,7 @@ std::span<const RaceFinder::Rival> RaceFinder::examine(const Region &Within,
   for (size_t At = Offset, End = Offset + Next.Size; At < End;) {
     Cell &Word = Words[At / 4];
     const size_t First = At / 4 * 4, Stop = std::min(End, First + 4);
-    std::unique_lock Guard(lockOf(Word), std::defer_lock);
+    std::unique_lock Guard(Word, std::defer_lock);
     if (!Within.IsShared)
       Guard.lock();
     if (Stop - At == 4 && !Word.Writes[0].IsSplit) {

@@ -75,17 +75,19 @@ public:
   /// And these for the other plain accesses to one aligned word.
   [[gnu::always_inline]] bool tryRoutineSharedWrite(const Access &Next) {
     return tryRoutine(SharedCells[size_t(Next.Address - SharedBegin) / 4], Next,
-                      /*IsShared=*/true);
+                      /*IsShared=*/true, /*Writes=*/true);
   }
-  [[gnu::always_inline]] bool tryRoutineGlobal(const Region &Within,
-                                               const Access &Next) {
+  [[gnu::always_inline]] bool
+  tryRoutineGlobal(const Region &Within, const Access &Next, bool Writes) {
     const size_t Offset = Next.Address - Within.Begin;
     if (Offset % 4)
       return false;
     Cell &Word =
         cellsOf(Within.History.Words.Plain, wordsIn(Within.Size))[Offset / 4];
-    const std::scoped_lock Guard(lockOf(Word));
-    return tryRoutine(Word, Next, /*IsShared=*/false);
+    // The next lanes mostly take the next words.
+    __builtin_prefetch(&Word + 4, /*rw=*/1);
+    const std::scoped_lock Guard(Word);
+    return tryRoutine(Word, Next, /*IsShared=*/false, Writes);
   }
 
   HappensBefore Order;
@@ -106,6 +108,13 @@ private:
   using Slots = std::array<Record, 2>;
   struct Cell {
     Slots Writes, Reads;
+
+    /// A word of global memory is locked in its own cell, so that cores share
+    /// no other cache line. A read needs no hash, so the earlier read's is the
+    /// lock. Every read is recorded with Held there, which keeps it locked.
+    static constexpr uint16_t Held = 1;
+    void lock() { seize(Reads[1].ValueHash); }
+    void unlock() { relinquish(Reads[1].ValueHash); }
   };
   /// What one access needs in each of its cells.
   struct Visit {
@@ -123,29 +132,25 @@ private:
     return reinterpret_cast<Cell *>(Store.get(Count * sizeof(Cell)));
   }
   static size_t wordsIn(size_t Bytes) { return Bytes / 4 + 1; }
-  static uint16_t hashOf(uint64_t Value) {
-    return Value * 0x9e3779b97f4a7c15 >> 48;
-  }
-  /// Guards the cells of global memory, each lock a scattering of them.
-  static SpinLock &lockOf(const Cell &Word) {
-    static constinit std::array<SpinLock, 1024> All;
-    return All[uintptr_t(&Word) / 4096 * 0x9e3779b97f4a7c15 >> 54];
+  static uint16_t hashOf(uint64_t Value, bool Writes) {
+    return Writes ? Value * 0x9e3779b97f4a7c15 >> 48 : Cell::Held;
   }
 
+  [[gnu::always_inline]] bool arePlainlyPast(const Slots &Kept, unsigned Thread,
+                                             bool IsShared) const {
+    return Order.isPlainlyPast(Kept[0].epoch(), Thread, IsShared) &&
+           Order.isPlainlyPast(Kept[1].epoch(), Thread, IsShared);
+  }
   /// Where the word has one cell, and all that the access could conflict with
   /// is plainly past, examineCell compares nothing and does just this.
   [[gnu::always_inline]] bool tryRoutine(Cell &Word, const Access &Next,
-                                         bool IsShared) {
-    const auto ArePast = [&](const Slots &Kept) {
-      return Order.isPlainlyPast(Kept[0].epoch(), Next.Thread, IsShared) &&
-             Order.isPlainlyPast(Kept[1].epoch(), Next.Thread, IsShared);
-    };
-    const bool Writes = Next.At.Flags & Site::Writes;
+                                         bool IsShared, bool Writes) {
     if (Word.Writes[0].IsSplit || Word.Writes[0].HasAtomics ||
-        !ArePast(Word.Writes) || (Writes && !ArePast(Word.Reads)))
+        !arePlainlyPast(Word.Writes, Next.Thread, IsShared) ||
+        (Writes && !arePlainlyPast(Word.Reads, Next.Thread, IsShared)))
       return false;
     Record This = recordOf(Next.At, Next.Thread);
-    This.ValueHash = hashOf(Next.Value);
+    This.ValueHash = hashOf(Next.Value, Writes);
     if (Writes)
       Word.Writes[0] = This;
     else

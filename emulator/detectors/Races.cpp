@@ -95,7 +95,7 @@ void RaceDetector::on(const BlockEnd &End) {
                             *Last.second, End.Ended, /*IsEarly=*/false);
 }
 
-void RaceDetector::examine(AccessEvent Access) {
+void RaceDetector::examine(const AccessEvent &Access) {
   Allocation *Within = Access.Within;
   for (const RaceFinder::Rival &Earlier : Finder.examine(
            Within ? regionOf(*Within)

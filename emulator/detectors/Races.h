@@ -19,7 +19,7 @@ public:
   /// The access must be in bounds.
   [[gnu::always_inline]] void on(const AccessEvent &Access) {
     if (!tryRoutine(Access))
-      examine(Access);
+      examine(Access.copy());
   }
   void on(const AccessEnd &) { Finder.Order.endAccess(); }
   void on(const Fence &Made) {
@@ -48,20 +48,19 @@ public:
 
 private:
   [[gnu::always_inline]] bool tryRoutine(const AccessEvent &Access) {
-    if (Access.Neighbour ||
-        Access.At.Flags & (Site::Strong | Site::Optimistic) ||
+    if (Access.Neighbour || Access.Flags & (Site::Strong | Site::Optimistic) ||
         Access.Size != 4 || uintptr_t(Access.Address) % 4)
       return false;
     const RaceFinder::Access Next{Access.At, Access.By.Index, Access.Address,
                                   Access.Size, Access.Value};
+    const bool Writes = Access.Flags & Site::Writes;
     if (!Access.IsShared)
-      return Finder.tryRoutineGlobal(regionOf(*Access.Within), Next);
-    return Access.At.Flags & Site::Writes
-               ? Finder.tryRoutineSharedWrite(Next)
-               : Finder.tryRoutineSharedRead(Next.At, Next.Thread,
-                                             Next.Address);
+      return Finder.tryRoutineGlobal(regionOf(*Access.Within), Next, Writes);
+    return Writes ? Finder.tryRoutineSharedWrite(Next)
+                  : Finder.tryRoutineSharedRead(Next.At, Next.Thread,
+                                                Next.Address);
   }
-  void examine(AccessEvent Access);
+  void examine(const AccessEvent &Access);
   void visitNeighbour(const AccessEvent &Access);
 };
 

@@ -105,15 +105,6 @@ Taint UnwrittenDetector::load(const AccessEvent &Access) {
   return Origin << TaintMarkShift | Bytes;
 }
 
-void UnwrittenDetector::prepareWrite(const AccessEvent &Access) {
-  const size_t Offset = offsetOf(Access);
-  for (size_t Byte = 0; Access.IsShared && Byte < Access.Size; ++Byte)
-    if (marksOf(Access).at(Offset + Byte) == Marks::Never) {
-      recordsOf(Access).Touched.emplace_back(Offset, Access.Size);
-      return;
-    }
-}
-
 void UnwrittenDetector::store(const AccessEvent &Access, Taint Stored) {
   assert(!Stored || Access.Size <= TaintedBytesLimit);
   const Mark Origin = Stored >> TaintMarkShift;
@@ -127,8 +118,7 @@ void UnwrittenDetector::store(const AccessEvent &Access, Taint Stored) {
     Stored = 0;
   }
   Marks &Target = marksOf(Access);
-  prepareWrite(Access);
-  Target.fill(offsetOf(Access), Access.Size, Marks::Written);
+  markWritten(Access);
   for (size_t Byte = 0; Stored && Byte < Access.Size; ++Byte)
     if (Stored >> Byte & 1)
       Target.fill(offsetOf(Access) + Byte, 1, Origin);
@@ -154,7 +144,7 @@ void UnwrittenDetector::paste(const AccessEvent &Access) {
   Own.clear();
 }
 
-Taint UnwrittenDetector::examine(AccessEvent Access) {
+Taint UnwrittenDetector::examine(const AccessEvent &Access) {
   const uint32_t Flags = Access.At.Flags;
   if (!(Flags & Site::Writes)) {
     if (!(Flags & Site::Copies))

@@ -20,10 +20,14 @@ public:
 
   /// Returns the taint of what is read. The access must be in bounds.
   [[gnu::always_inline]] Taint follow(const AccessEvent &Access) {
-    if (!(Access.At.Flags & Site::Copies) && !Access.Stored &&
-        marksOf(Access).areWritten(offsetOf(Access), Access.Size)) [[likely]]
+    if (Access.Flags & Site::Copies || Access.Stored) [[unlikely]]
+      return examine(Access.copy());
+    if (marksOf(Access).areWritten(offsetOf(Access), Access.Size))
       return 0;
-    return examine(Access);
+    if (Access.Flags != Site::Writes)
+      return examine(Access.copy());
+    markWritten(Access);
+    return 0;
   }
 
 private:
@@ -37,14 +41,23 @@ private:
     return Access.IsShared ? Access.sharedOffset()
                            : Access.Address - Access.Within->Begin;
   }
-  Taint examine(AccessEvent Access);
+  Taint examine(const AccessEvent &Access);
   /// The mark of a byte that is read, which by then names a load.
   Mark markRead(const AccessEvent &Access, size_t Byte);
   Taint load(const AccessEvent &Access);
   void store(const AccessEvent &Access, Taint Stored);
   void copy(const AccessEvent &Access);
   void paste(const AccessEvent &Access);
-  void prepareWrite(const AccessEvent &Access);
+  [[gnu::always_inline]] void markWritten(const AccessEvent &Access) {
+    Marks &Target = marksOf(Access);
+    const size_t Offset = offsetOf(Access);
+    for (size_t Byte = 0; Access.IsShared && Byte < Access.Size; ++Byte)
+      if (Target.at(Offset + Byte) == Marks::Never) {
+        recordsOf(Access).Touched.emplace_back(Offset, uint32_t(Access.Size));
+        break;
+      }
+    Target.fill(Offset, Access.Size, Marks::Written);
+  }
 
   SharedRecords *Shared = nullptr;
   /// For each thread, the marks of the copy that it is making, if it has any.

@@ -1,6 +1,7 @@
 #include "emulator/retarget/Communication.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -116,6 +117,13 @@ bool isBlockBarrier(const Instruction &I) {
   return Threads && Threads->isZero();
 }
 
+bool isPlainBarrier(const Instruction &I) {
+  using namespace PatternMatch;
+  return isBlockBarrier(I) &&
+         match(I.getOperand(1), m_SpecificInt(uint32_t(BarrierKind::Sync))) &&
+         match(I.getOperand(2), m_Zero());
+}
+
 std::vector<MemoryAccess> accessesOf(Function &F) {
   std::vector<MemoryAccess> Found;
   for (Instruction &I : instructions(F)) {
@@ -197,38 +205,81 @@ markCommunication(Function &F, bool IsKernel, const LoopInfo &Loops,
   return Preheaders;
 }
 
+/// The instructions that a thread can run from \p Pause, or from the start if
+/// that is null, before it comes to the next pause.
+static SmallVector<const Instruction *>
+reachedFrom(const Function &F, const Instruction *Pause,
+            function_ref<bool(const Instruction &)> IsPause) {
+  SmallVector<const Instruction *> Reached;
+  SetVector<const Instruction *> Starts;
+  Starts.insert(Pause ? Pause->getNextNode() : &F.front().front());
+  for (size_t Next = 0; Next < Starts.size(); ++Next)
+    for (const Instruction *I = Starts[Next]; I && !IsPause(*I);
+         I = I->getNextNode()) {
+      Reached.push_back(I);
+      if (I->isTerminator())
+        for (const BasicBlock *After : successors(I))
+          Starts.insert(&After->front());
+    }
+  return Reached;
+}
+
+static SmallVector<Instruction *>
+startsOf(Function &F, function_ref<bool(const Instruction &)> IsPause) {
+  SmallVector<Instruction *> Starts = {nullptr};
+  for (Instruction &I : instructions(F))
+    if (IsPause(I))
+      Starts.push_back(&I);
+  return Starts;
+}
+
+static DenseMap<const Instruction *, Footprint> footprintsOf(Function &Kernel) {
+  RegionMap Map(/*IsKernel=*/true);
+  DenseMap<const Instruction *, Footprint> Found;
+  for (const MemoryAccess &Each : accessesOf(Kernel))
+    Found[Each.At] |= Map.footprintOf(Each);
+  return Found;
+}
+
 SmallVector<Instruction *>
 conflictFreeStarts(Function &Kernel,
                    function_ref<bool(const Instruction &)> IsPause) {
-  RegionMap Map(/*IsKernel=*/true);
-  DenseMap<const Instruction *, SmallVector<Footprint, 1>> ByInstruction;
-  for (const MemoryAccess &Each : accessesOf(Kernel))
-    ByInstruction[Each.At].push_back(Map.footprintOf(Each));
-  const auto IsFree = [&](const Instruction &First) {
+  const auto Footprints = footprintsOf(Kernel);
+  SmallVector<Instruction *> Starts = startsOf(Kernel, IsPause);
+  erase_if(Starts, [&](const Instruction *Start) {
     Footprint Done;
-    SetVector<const Instruction *> Reached;
-    Reached.insert(&First);
-    for (size_t Next = 0; Next < Reached.size(); ++Next)
-      for (const Instruction *I = Reached[Next]; I && !IsPause(*I);
-           I = I->getNextNode()) {
-        for (const Footprint &Own : ByInstruction.lookup(I)) {
-          if (Done.conflictsWith(Own))
-            return false;
-          Done |= Own;
-        }
-        if (I->isTerminator())
-          for (const BasicBlock *After : successors(I))
-            Reached.insert(&After->front());
-      }
-    return true;
-  };
-  SmallVector<Instruction *> Starts;
-  if (IsFree(Kernel.front().front()))
-    Starts.push_back(nullptr);
-  for (Instruction &I : instructions(Kernel))
-    if (IsPause(I) && IsFree(*I.getNextNode()))
-      Starts.push_back(&I);
+    for (const Instruction *I : reachedFrom(Kernel, Start, IsPause)) {
+      const Footprint Own = Footprints.lookup(I);
+      if (Done.conflictsWith(Own) || Own.Read & Own.Written)
+        return true;
+      Done |= Own;
+    }
+    return false;
+  });
   return Starts;
+}
+
+static bool mayHideWrite(const Instruction &I) {
+  if (runtimeName(I) == "collective")
+    return Collective(cast<ConstantInt>(I.getOperand(1))->getZExtValue()) ==
+           Collective::Matrix;
+  return callsDeviceCode(I) ||
+         (takesSite(I) &&
+          !is_contained({"shift", "step", "texture"}, runtimeName(I)));
+}
+
+DenseSet<const Instruction *> besideSharedWrites(Function &Kernel) {
+  const auto Footprints = footprintsOf(Kernel);
+  const auto Writes = [&](const Instruction *I) {
+    const Footprint Own = Footprints.lookup(I);
+    return (Own.Written | Own.Updated) & ~GlobalMemory || mayHideWrite(*I);
+  };
+  DenseSet<const Instruction *> Found;
+  for (const Instruction *Start : startsOf(Kernel, isPlainBarrier))
+    if (const auto Reached = reachedFrom(Kernel, Start, isPlainBarrier);
+        any_of(Reached, Writes))
+      Found.insert_range(Reached);
+  return Found;
 }
 
 } // namespace warptidy::emulator

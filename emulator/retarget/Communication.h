@@ -25,6 +25,8 @@ std::vector<MemoryAccess> accessesOf(llvm::Function &F);
 
 /// Whether every lane of the warp that gets here waits for all the others.
 bool isBlockBarrier(const llvm::Instruction &I);
+/// Whether it is a `__syncthreads`, with no vote and no number.
+bool isPlainBarrier(const llvm::Instruction &I);
 
 /// Adds Site::Steps to each access that can follow, with no barrier or step
 /// between, another that it may conflict with. If every lane waits there for
@@ -43,6 +45,11 @@ markCommunication(llvm::Function &F, bool IsKernel, const llvm::LoopInfo &Loops,
 llvm::SmallVector<llvm::Instruction *>
 conflictFreeStarts(llvm::Function &Kernel,
                    llvm::function_ref<bool(const llvm::Instruction &)> IsPause);
+
+/// The instructions that follow a plain barrier, or the start, from which any
+/// path may write shared memory before it comes to the next one.
+llvm::DenseSet<const llvm::Instruction *>
+besideSharedWrites(llvm::Function &Kernel);
 
 } // namespace warptidy::emulator
 

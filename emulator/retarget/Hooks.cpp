@@ -89,7 +89,7 @@ private:
   /// Of the function at hand.
   AccessHooks Hooks;
   /// The hooks that logReads is to bypass, by their kernels.
-  MapVector<Function *, SmallVector<CallInst *>> Loggable;
+  MapVector<Function *, SmallVector<LoggableRead>> Loggable;
   StringMap<Constant *> Strings;
   DenseMap<const DIFile *, bool> LibraryFiles;
 };
@@ -210,10 +210,13 @@ void Instrumenter::instrument(Function &F, bool IsKernel) {
   Hooks.clear();
   // In a function that is called, the thread was last seen at the call.
   const bool Logs = IsKernel && Code.Chosen.Detects && !Code.Chosen.Debugs;
+  const auto Contested =
+      Logs ? besideSharedWrites(F) : DenseSet<const Instruction *>();
   for (const MemoryAccess &Access : Accesses) {
     hookAccess(Access);
     if (Logs && isWorthLogging(Access, Loops))
-      Loggable[&F].push_back(Hooks.lookup(Access.At));
+      Loggable[&F].push_back(
+          {Hooks.lookup(Access.At), Contested.contains(Access.At)});
   }
   hookOthers(F);
   hookLoops(F);

@@ -13,7 +13,7 @@ namespace {
 class ReadLogger {
 public:
   explicit ReadLogger(Function &Kernel);
-  void bypass(CallInst &Hook);
+  void bypass(const LoggableRead &Read);
 
 private:
   Value *field(Value *Record, uint64_t Offset) {
@@ -23,10 +23,29 @@ private:
     return B.CreateLoad(T, field(Record, Offset));
   }
   void require(Value *Condition, BasicBlock *Otherwise);
+  void addEntry(Value *At, Value *Offset, uint64_t Size, BasicBlock *IfFull);
 
   IRBuilder<> B;
   Value *Shared, *Thread, *Log, *States, *Bytes, *LastSeen;
 };
+
+/// Calls the hook, but keeps the registers, so that the loop around it can have
+/// them all.
+Function *sparingCallerOf(Function &Hook) {
+  const std::string Name = ("sparing." + Hook.getName()).str();
+  if (Function *Known = Hook.getParent()->getFunction(Name))
+    return Known;
+  IRBuilder<> B(Hook.getContext());
+  Function *Caller =
+      Function::Create(Hook.getFunctionType(), GlobalValue::InternalLinkage,
+                       Name, Hook.getParent());
+  Caller->setCallingConv(CallingConv::PreserveAll);
+  Caller->setDoesNotThrow();
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Caller));
+  B.CreateRet(B.CreateCall(
+      &Hook, SmallVector<Value *>(make_pointer_range(Caller->args()))));
+  return Caller;
+}
 
 ReadLogger::ReadLogger(Function &Kernel)
     : B(&Kernel.front(), Kernel.front().getFirstNonPHIOrDbgOrAlloca()) {
@@ -50,7 +69,29 @@ void ReadLogger::require(Value *Condition, BasicBlock *Otherwise) {
   B.SetInsertPoint(Then);
 }
 
-void ReadLogger::bypass(CallInst &Hook) {
+void ReadLogger::addEntry(Value *At, Value *Offset, uint64_t Size,
+                          BasicBlock *IfFull) {
+  Value *Next = load(B.getPtrTy(), Log, offsetof(ReadLog, Next));
+  require(
+      B.CreateICmpULT(Next, load(B.getPtrTy(), Log, offsetof(ReadLog, End))),
+      IfFull);
+  // The fields after the site are stored as one.
+  const auto Placed = [&](Value *Field, size_t Position) {
+    return B.CreateShl(Field, 8 * (Position - offsetof(LoggedRead, Offset)));
+  };
+  Value *Tag = B.CreateOr(Placed(Thread, offsetof(LoggedRead, Thread)),
+                          Placed(B.getInt64(Size), offsetof(LoggedRead, Size)));
+  B.CreateStore(At, field(Next, offsetof(LoggedRead, At)));
+  B.CreateStore(B.CreateAdd(Tag, Offset),
+                field(Next, offsetof(LoggedRead, Offset)));
+  B.CreateStore(field(Next, sizeof(LoggedRead)),
+                field(Log, offsetof(ReadLog, Next)));
+}
+
+void ReadLogger::bypass(const LoggableRead &Read) {
+  CallInst &Hook = *Read.Hook;
+  Hook.setCalledFunction(sparingCallerOf(*Hook.getCalledFunction()));
+  Hook.setCallingConv(CallingConv::PreserveAll);
   Value *At = Hook.getArgOperand(0), *Address = Hook.getArgOperand(1);
   const uint64_t Size =
       cast<ConstantInt>(Hook.getArgOperand(2))->getZExtValue();
@@ -79,23 +120,10 @@ void ReadLogger::bypass(CallInst &Hook) {
                          Settled),
           Slow);
 
-  Value *Next = load(B.getPtrTy(), Log, offsetof(ReadLog, Next));
-  require(
-      B.CreateICmpULT(Next, load(B.getPtrTy(), Log, offsetof(ReadLog, End))),
-      Slow);
-
-  // The fields after the site are stored as one.
-  const auto Placed = [&](Value *Field, size_t Position) {
-    return B.CreateShl(Field, 8 * (Position - offsetof(LoggedRead, Offset)));
-  };
-  Value *Tag = B.CreateOr(Placed(Thread, offsetof(LoggedRead, Thread)),
-                          Placed(B.getInt64(Size), offsetof(LoggedRead, Size)));
-  B.CreateStore(load(StateType, Log, offsetof(ReadLog, Stamp)), Own);
-  B.CreateStore(At, field(Next, offsetof(LoggedRead, At)));
-  B.CreateStore(B.CreateOr(Tag, Offset),
-                field(Next, offsetof(LoggedRead, Offset)));
-  B.CreateStore(field(Next, sizeof(LoggedRead)),
-                field(Log, offsetof(ReadLog, Next)));
+  if (Read.NeedsEntry) {
+    addEntry(At, Offset, Size, Slow);
+    B.CreateStore(load(StateType, Log, offsetof(ReadLog, Stamp)), Own);
+  }
   B.CreateStore(At, LastSeen);
   BasicBlock *Fast = B.CreateBr(After)->getParent();
 
@@ -108,10 +136,10 @@ void ReadLogger::bypass(CallInst &Hook) {
 
 } // namespace
 
-void logReadsInline(Function &Kernel, ArrayRef<CallInst *> Hooks) {
+void logReadsInline(Function &Kernel, ArrayRef<LoggableRead> Reads) {
   ReadLogger Logger(Kernel);
-  for (CallInst *Hook : Hooks)
-    Logger.bypass(*Hook);
+  for (const LoggableRead &Each : Reads)
+    Logger.bypass(Each);
 }
 
 } // namespace warptidy::emulator

@@ -10,7 +10,6 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -19,14 +18,6 @@ using namespace llvm;
 namespace warptidy::emulator {
 
 static constexpr StringLiteral IndependentAttribute = "warptidy-independent";
-
-static bool isPlainBarrier(const Instruction &I) {
-  using namespace PatternMatch;
-  return runtimeName(I) == "barrier" &&
-         cast<ConstantInt>(I.getOperand(1))->getZExtValue() ==
-             uint32_t(BarrierKind::Sync) &&
-         match(I.getOperand(2), m_Zero()) && match(I.getOperand(3), m_Zero());
-}
 
 static bool isPause(const Instruction &I) {
   return isPlainBarrier(I) || runtimeName(I) == "step";

@@ -65,9 +65,13 @@ llvm::SmallVector<llvm::CallInst *> hookPassages(llvm::Function &F);
 /// The first hook of each instruction that accesses memory.
 using AccessHooks = llvm::DenseMap<const llvm::Instruction *, llvm::CallInst *>;
 void propagateTaint(llvm::Function &F, const AccessHooks &Hooks);
-/// Lets the hooks of plain reads try the ReadLog first.
-void logReadsInline(llvm::Function &Kernel,
-                    llvm::ArrayRef<llvm::CallInst *> Hooks);
+/// The hook of a read that may go into the ReadLog.
+struct LoggableRead {
+  llvm::CallInst *Hook;
+  /// Otherwise no thread writes shared memory between the same two barriers.
+  bool NeedsEntry;
+};
+void logReadsInline(llvm::Function &Kernel, llvm::ArrayRef<LoggableRead> Reads);
 
 /// As in KernelRecord.
 struct StacklessKernel {

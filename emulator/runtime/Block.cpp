@@ -248,6 +248,13 @@ inline Lane *Block::nextLane() {
     return nullptr;
   Lane *Next = &Running->Lanes[std::countr_zero(Batch)];
   Batch &= Batch - 1;
+  // The stacks of a block do not fit the first cache.
+  if (Batch) {
+    const auto *Top = static_cast<const char *>(
+        Running->Lanes[std::countr_zero(Batch)].Context);
+    for (size_t Line = 0; Line < 5; ++Line)
+      __builtin_prefetch(Top + 64 * Line);
+  }
   return Next;
 }
 
@@ -371,7 +378,7 @@ void Block::arriveIfGathered(Warp &Group) {
   releaseIfComplete(First.Id);
 }
 
-uint32_t Block::barrier(Lane &Me, const Site &At, const BarrierCall &Call) {
+uint32_t Block::barrier(Lane &Me, const Site &At, BarrierCall Call) {
   const BarrierKind Kind = Call.Kind;
   const unsigned Id = Call.Id;
   if (Id >= Barriers.size()) [[unlikely]]
@@ -379,7 +386,7 @@ uint32_t Block::barrier(Lane &Me, const Site &At, const BarrierCall &Call) {
   Me.At = &At;
   Me.Group->Ready &= ~Me.Bit;
   if (Observers && !Call.Threads)
-    Observers->notify(Arrival{Call.IsAligned});
+    Observers->notify(Arrival{At, Call.IsAligned});
   if (Call.Threads || Kind == BarrierKind::Arrive) {
     Me.Barrier = Call;
     Me.Group->Gathering |= Me.Bit;
@@ -448,14 +455,12 @@ void Block::completeCollective(Warp &Group, const CollectiveCall &Call) {
   Group.Ready |= Members;
 }
 
-uint64_t Block::collective(Lane &Me, const Site &At,
-                           const CollectiveCall &Call) {
+uint64_t Block::collective(Lane &Me, const Site &At) {
   Me.At = &At;
-  Me.Call = Call;
   if (Observers)
     Observers->notify(CollectiveEntry{Me});
   // The others do not wait for a lane that the mask leaves out.
-  if (!(Call.Mask & Me.Bit))
+  if (!(Me.Call.Mask & Me.Bit))
     Me.Call.Mask = Me.Bit;
   Me.Group->Ready &= ~Me.Bit;
   Me.Group->Collecting |= Me.Bit;

@@ -153,17 +153,19 @@ public:
   /// The same for a wait that is known to end.
   void pause(Lane &Me, const Site &At);
   LaneMask rejoin(Lane &Me, const Site &At);
-  uint32_t barrier(Lane &Me, const Site &At, const BarrierCall &Call);
+  uint32_t barrier(Lane &Me, const Site &At, BarrierCall Call);
   void gridBarrier(Lane &Me, const Site &At);
-  /// The value is in the low half of the result, a predicate in the high half.
-  uint64_t collective(Lane &Me, const Site &At, const CollectiveCall &Call);
+  /// Makes Lane::Call. The value is in the low half of the result, a predicate
+  /// in the high half.
+  uint64_t collective(Lane &Me, const Site &At);
   [[noreturn]] void exit(Lane &Me);
   /// Ends the launch.
   [[noreturn]] void fault(cudaError_t Cause);
 
   bool isPrivate(const char *Address) const { return Stacks.contains(Address); }
   /// As Memory::find, but quick for the allocation that \p At met last.
-  Allocation *allocationAt(const Site &At, const char *Address) {
+  [[gnu::always_inline]] Allocation *allocationAt(const Site &At,
+                                                  const char *Address) {
     Allocation *&Recent = RecentAllocations[At.Id % RecentAllocations.size()];
     if (!Recent || !Recent->holds(Address, 1))
       Recent = memory().find(Address);

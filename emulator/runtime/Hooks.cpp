@@ -18,7 +18,7 @@ template <class Event> static void notify(const Event &Happened) {
 
 [[gnu::always_inline]] static inline AccessKind
 kindOf(const AccessEvent &Access) {
-  const uint32_t Flags = Access.At.Flags;
+  const uint32_t Flags = Access.Flags;
   if (Flags & Site::Strong)
     return Flags & Site::Writes ? AccessKind::StrongWrite
                                 : AccessKind::StrongRead;
@@ -26,12 +26,13 @@ kindOf(const AccessEvent &Access) {
     return AccessKind::Read;
   if (Flags & Site::Copies || Access.Size > sizeof Access.Value)
     return AccessKind::Write;
-  return std::memcmp(Access.Address, &Access.Value, Access.Size) == 0
+  const uint64_t Value = Access.Value;
+  return std::memcmp(Access.Address, &Value, Access.Size) == 0
              ? AccessKind::Rewrite
              : AccessKind::Write;
 }
 
-[[gnu::noinline]] static void foreign(AccessEvent Access) {
+[[gnu::noinline]] static void foreign(const AccessEvent &Access) {
   notify(ForeignAccess{Access});
   Access.By.Owner->fault(cudaErrorIllegalAddress);
 }
@@ -53,10 +54,10 @@ kindOf(const AccessEvent &Access) {
     return 0;
   Access.Neighbour = Owner.Peers->holderOf(Access.Address);
   if (Access.Neighbour) [[unlikely]]
-    return observeNeighbour(Access);
+    return observeNeighbour(Access.copy());
   Access.Within = Owner.allocationAt(Access.At, Access.Address);
   if (isForeign(Access)) [[unlikely]]
-    foreign(Access);
+    foreign(Access.copy());
   // A kernel's own heap may be gone when the launch ends.
   if (Owner.Recorder && Access.Within &&
       Access.Within->Kind != MemoryKind::Heap) {
@@ -82,30 +83,55 @@ void requireAlignment(Lane &By, const Site &At, const void *Address,
     misaligned(By, At, Bytes);
 }
 
-void announceAccess(Lane &By, const Site &At, const char *Address,
-                    uint64_t Size, uint64_t Value) {
-  Block &Owner = *By.Owner;
-  if (!Owner.Observers || !Size)
-    return;
-  if (Owner.SharedMemory.contains(Address))
-    Owner.Observers->access({By, At, Address, Size, Value, true});
-  else
-    observeUnshared({By, At, Address, Size, Value, false});
-  Owner.Observers->notify(AccessEnd{});
+[[gnu::always_inline]] static inline Taint observe(AccessEvent Access) {
+  Block &Owner = *Access.By.Owner;
+  if (!Owner.SharedMemory.contains(Access.Address))
+    return observeUnshared(Access);
+  Access.IsShared = true;
+  return Owner.Observers->access(Access);
 }
 
-[[gnu::always_inline]] static inline Taint
-observe(Lane &Me, const Site &At, const char *Address, uint64_t Size,
-        uint64_t Value, Taint Stored) {
-  Block &Owner = *Me.Owner;
+[[gnu::noinline]] static Taint observeAny(const AccessEvent &Access) {
+  return observe(Access);
+}
+
+/// The same code for most accesses, with what they have in common as constants.
+template <Site::Flag Kind>
+[[gnu::noinline, gnu::flatten]] static Taint
+observeWord(const Site &At, const char *Address, const Lane &By,
+            uint64_t Value) {
+  __builtin_assume(uintptr_t(Address) % 4 == 0);
+  return observe({.By = By,
+                  .At = At,
+                  .Address = Address,
+                  .Size = 4,
+                  .Value = Value,
+                  .IsShared = false,
+                  .Flags = Kind});
+}
+
+void announceAccess(Lane &By, const Site &At, const char *Address,
+                    uint64_t Size, uint64_t Value) {
+  if (!By.Owner->Observers || !Size)
+    return;
+  observeAny({By, At, Address, Size, Value, false});
+  notify(By, AccessEnd{});
+}
+
+[[gnu::noinline]] static Taint accessAny(const Site &At, const char *Address,
+                                         uint64_t Size, uint64_t Value,
+                                         Taint Stored) {
+  Lane &Me = me();
+  if (At.Flags & Site::Polls)
+    Me.Owner->poll(Me, At, Address, Size);
+  else
+    Me.Owner->step(Me, At);
+  if (!Me.Owner->Observers || !Size)
+    return 0;
   if (uintptr_t(Address) & (At.Alignment - 1)) [[unlikely]]
     misaligned(Me, At, At.Alignment);
-  const bool IsMisled = std::exchange(Me.IsMisled, false);
-  if (Owner.SharedMemory.contains(Address))
-    return Owner.Observers->access(
-        {Me, At, Address, Size, Value, true, nullptr, Stored, IsMisled});
-  return observeUnshared(
-      {Me, At, Address, Size, Value, false, nullptr, Stored, IsMisled});
+  return observeAny({Me, At, Address, Size, Value, false, nullptr, Stored,
+                     std::exchange(Me.IsMisled, false)});
 }
 
 static uint64_t nanoseconds() {
@@ -123,17 +149,16 @@ void __warptidy_pause_lane(const Site *At) { me().Owner->pause(me(), *At); }
 /// Returns the taint of what is read.
 Taint __warptidy_access(const Site *At, char *Address, uint64_t Size,
                         uint64_t Value, Taint Stored) {
+  constexpr uint32_t Irrelevant = Site::Steps | Site::Library | Site::Assigns;
+  const uint32_t Kind = At->Flags & ~Irrelevant;
   Lane &Me = me();
-  Block &Owner = *Me.Owner;
-  if (At->Flags & Site::Polls) [[unlikely]]
-    Owner.poll(Me, *At, Address, Size);
-  else
-    Owner.step(Me, *At);
-  if (!Owner.Observers || !Size)
-    return 0;
-  // Most accesses are to a word, and a constant size unrolls every loop.
-  return Size == 4 ? observe(Me, *At, Address, 4, Value, Stored)
-                   : observe(Me, *At, Address, Size, Value, Stored);
+  if ((Kind != Site::Reads && Kind != Site::Writes) || Size != 4 ||
+      uintptr_t(Address) % 4 || Stored || Me.IsMisled || !Me.Reads)
+    return accessAny(*At, Address, Size, Value, Stored);
+  Me.Owner->step(Me, *At);
+  return Kind == Site::Reads
+             ? observeWord<Site::Reads>(*At, Address, Me, Value)
+             : observeWord<Site::Writes>(*At, Address, Me, Value);
 }
 
 void __warptidy_end_access() { notify(AccessEnd{}); }
@@ -203,8 +228,9 @@ uint32_t __warptidy_rejoin(const Site *At) {
 uint64_t __warptidy_collective(const Site *At, Collective Operation,
                                uint32_t Mask, uint64_t Value, uint32_t Source,
                                uint32_t Bounds) {
-  return me().Owner->collective(me(), *At,
-                                {Operation, Mask, Value, Source, Bounds});
+  Lane &Me = me();
+  Me.Call = {Operation, Mask, Value, Source, Bounds};
+  return Me.Owner->collective(Me, *At);
 }
 
 uint64_t __warptidy_special(Special Which, uint32_t Axis) {

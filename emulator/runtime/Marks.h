@@ -6,6 +6,7 @@
 #include "emulator/runtime/Pages.h"
 #include <algorithm>
 #include <cassert>
+#include <cstring>
 #include <optional>
 
 namespace warptidy::emulator {
@@ -36,12 +37,17 @@ public:
     const Mark *Changes = changes();
     if (!Changes)
       return Initial == Written;
+    if (Count == 4) {
+      uint64_t Word = 0;
+      std::memcpy(&Word, Changes + Offset, sizeof Word);
+      return Word == uint64_t(Initial) * 0x0001'0001'0001'0001;
+    }
     Mark Any = Written;
     for (size_t I = 0; I < Count; ++I)
       Any |= Changes[Offset + I] ^ Initial;
     return Any == Written;
   }
-  void fill(size_t Offset, size_t Count, Mark With) {
+  [[gnu::always_inline]] void fill(size_t Offset, size_t Count, Mark With) {
     if (!isTracked() || (With == Initial && !changes()))
       return;
     assert(Offset <= Size && Count <= Size - Offset);

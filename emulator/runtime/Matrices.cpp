@@ -193,8 +193,8 @@ void __warptidy_matrix(const Site *At, MatrixCall *Call) {
   if (program().WarpSize != Lanes)
     stop("a matrix instruction needs a warp of 32 lanes", At);
   Lane &Me = *currentLane();
-  Me.Owner->collective(Me, *At,
-                       {Collective::Matrix, ~0u, uintptr_t(Call), 0, 0});
+  Me.Call = {Collective::Matrix, ~0u, uintptr_t(Call), 0, 0};
+  Me.Owner->collective(Me, *At);
 }
 
 float __warptidy_from_fp8(uint32_t Code, uint32_t Type) {

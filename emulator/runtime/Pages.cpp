@@ -47,6 +47,14 @@ Pages Pages::reserve(size_t Size) {
   return Result;
 }
 
+char *LazyPages::reserve(size_t Size) {
+  std::call_once(Once, [&] {
+    Store = Pages::reserve(Size);
+    Data = Store.data();
+  });
+  return Data;
+}
+
 Pages::~Pages() {
   if (Size < SmallestMapping) {
     std::free(Data);

@@ -43,18 +43,15 @@ private:
 class LazyPages {
 public:
   char *get(size_t Size) {
-    if (char *Known = Data.load(std::memory_order_acquire))
-      return Known;
-    std::call_once(Once, [&] {
-      Store = Pages::reserve(Size);
-      Data = Store.data();
-    });
-    return Data;
+    char *Known = Data.load(std::memory_order_acquire);
+    return Known ? Known : reserve(Size);
   }
   /// Null if none has yet.
   const char *peek() const { return Data.load(std::memory_order_acquire); }
 
 private:
+  char *reserve(size_t Size);
+
   std::atomic<char *> Data = nullptr;
   std::once_flag Once;
   Pages Store;
