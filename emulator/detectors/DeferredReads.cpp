@@ -31,14 +31,20 @@ void DeferredReads::on(const BlockMeeting &) {
   Barrier = nullptr;
   const std::span<const uint8_t> InUse = program().SharedInUse;
   const Marks &Written = Owner->Records->Written;
-  for (const size_t Word : FreshWords) {
+  for (const size_t Word :
+       std::span(FreshWords).first(std::exchange(FreshCount, 0))) {
     const size_t Byte = 4 * Word;
     const bool Settles = Byte + 4 <= InUse.size() &&
                          InUse[Byte] & InUse[Byte + 3] &&
                          Written.areWritten(Byte, 4);
     Log.States[Word] = Settles ? ReadLog::Settled : Unfit;
   }
-  FreshWords.clear();
+}
+
+void DeferredReads::touch(uint32_t Word) {
+  TouchedWords.push_back(Word);
+  if (FreshWords.size() < TouchedWords.size())
+    FreshWords.resize(TouchedWords.capacity());
 }
 
 void DeferredReads::replayEntries() {
@@ -67,7 +73,7 @@ void DeferredReads::close() {
   for (const uint32_t Word : TouchedWords)
     Log.States[Word] = Untouched;
   TouchedWords.clear();
-  FreshWords.clear();
+  FreshCount = 0;
 }
 
 } // namespace warptidy::emulator

@@ -98,12 +98,13 @@ private:
   std::span<uint8_t> statesOf(size_t Offset, size_t Size) const {
     return {Log.States + Offset / 4, (Offset % 4 + Size + 3) / 4};
   }
-  void unsettle(uint8_t &State) {
+  [[gnu::always_inline]] void unsettle(uint8_t &State) {
     const uint32_t Word = &State - Log.States;
-    if (std::exchange(State, Fresh) == Untouched)
-      TouchedWords.push_back(Word);
-    FreshWords.push_back(Word);
+    if (std::exchange(State, Fresh) == Untouched) [[unlikely]]
+      touch(Word);
+    FreshWords[FreshCount++] = Word;
   }
+  void touch(uint32_t Word);
   void replay() {
     if (Log.Next != first()) [[unlikely]]
       replayEntries();
@@ -119,7 +120,9 @@ private:
   /// Where the threads that wait for the block are.
   const Site *Barrier = nullptr;
   Pages Entries, States;
+  /// There is room for each touched word to be fresh.
   std::vector<uint32_t> TouchedWords, FreshWords;
+  size_t FreshCount = 0;
 };
 
 } // namespace warptidy::emulator

@@ -14,6 +14,7 @@
 #include "emulator/Abi.h"
 #include "emulator/detectors/HappensBefore.h"
 #include "emulator/runtime/Memory.h"
+#include <bit>
 
 namespace warptidy::emulator {
 
@@ -84,10 +85,11 @@ public:
       return false;
     Cell &Word =
         cellsOf(Within.History.Words.Plain, wordsIn(Within.Size))[Offset / 4];
-    // The next lanes mostly take the next words.
-    __builtin_prefetch(&Word + 4, /*rw=*/1);
-    const std::scoped_lock Guard(Word);
-    return tryRoutine(Word, Next, /*IsShared=*/false, Writes);
+    prefetchAfter(Word, Next.At);
+    Word.lock();
+    const bool IsDone = tryRoutine(Word, Next, /*IsShared=*/false, Writes);
+    Word.unlock();
+    return IsDone;
   }
 
   HappensBefore Order;
@@ -113,7 +115,7 @@ private:
     /// no other cache line. A read needs no hash, so the earlier read's is the
     /// lock. Every read is recorded with Held there, which keeps it locked.
     static constexpr uint16_t Held = 1;
-    void lock() { seize(Reads[1].ValueHash); }
+    [[gnu::always_inline]] void lock() { seize(Reads[1].ValueHash); }
     void unlock() { relinquish(Reads[1].ValueHash); }
   };
   /// What one access needs in each of its cells.
@@ -158,6 +160,16 @@ private:
     return true;
   }
 
+  /// The cells of a matrix are far larger than the caches. A site mostly takes
+  /// a run of words from each row, so this fetches the same word of the next.
+  [[gnu::always_inline]] void prefetchAfter(const Cell &Word, const Site &At) {
+    Walk &Own = Walks[At.Id % Walks.size()];
+    const auto Here = uintptr_t(&Word);
+    if (Here - std::exchange(Own.Last, Here) > sizeof(Cell))
+      Own.Pitch = Here - std::exchange(Own.RunStart, Here);
+    __builtin_prefetch(std::bit_cast<const void *>(Here + Own.Pitch), /*rw=*/1);
+  }
+
   void examineCell(const Visit &Next, Shadow::Cells &Store, size_t Count,
                    Cell &Plain, size_t Index);
   [[gnu::always_inline]] bool isPast(const Visit &Next,
@@ -185,6 +197,10 @@ private:
   const char *SharedBegin = nullptr;
   Cell *SharedCells = nullptr;
   std::vector<Rival> Rivals;
+  struct Walk {
+    uintptr_t Last, RunStart, Pitch;
+  };
+  std::array<Walk, 32> Walks = {};
 };
 
 } // namespace warptidy::emulator

@@ -62,8 +62,8 @@ void Block::makeRoom(SharedWindow Window) {
     Records = std::make_unique<SharedRecords>();
   }
   // A kernel's frames are larger than on a GPU. The odd size spreads the stacks
-  // over the cache.
-  constexpr size_t Page = 4096, Skew = 320;
+  // over the cache and the TLB.
+  constexpr size_t Page = 4096, Skew = Page + 320;
   const size_t Locals = 2 * Work->Kernel.LocalBytes +
                         16 * std::max<size_t>(Work->Limits.StackBytes, Page);
   StackBytes = (StackReserve + Locals) / Page * Page + Skew;
@@ -248,13 +248,6 @@ inline Lane *Block::nextLane() {
     return nullptr;
   Lane *Next = &Running->Lanes[std::countr_zero(Batch)];
   Batch &= Batch - 1;
-  // The stacks of a block do not fit the first cache.
-  if (Batch) {
-    const auto *Top = static_cast<const char *>(
-        Running->Lanes[std::countr_zero(Batch)].Context);
-    for (size_t Line = 0; Line < 5; ++Line)
-      __builtin_prefetch(Top + 64 * Line);
-  }
   return Next;
 }
 

@@ -69,15 +69,17 @@ struct CollectiveCall {
 };
 
 struct Lane : Registers {
+  // These come first, since each turn needs them.
+  LaneMask Bit;
+  /// Its next address comes from an unwritten value.
+  bool IsMisled;
   Fiber Context;
   Block *Owner;
   Warp *Group;
   /// Where it last yielded, and the calls that lead there.
   const Site *At;
   std::vector<const Site *> Calls;
-  LaneMask Bit;
-  /// Its next address comes from an unwritten value.
-  bool IsMisled;
+
   BarrierCall Barrier;
   const char *StackLimit;
   CollectiveCall Call;
