@@ -94,8 +94,8 @@ struct Registers {
 /// Where a thread of a stackless kernel goes on: the number of a stretch. Those
 /// numbers are in source order.
 using ThreadState = int16_t;
-constexpr ThreadState WaitsAtBarrier = 1 << 14, HasEnded = INT16_MAX,
-                      MostStretches = WaitsAtBarrier - 1;
+constexpr ThreadState WaitsForLanes = 1 << 13, WaitsAtBarrier = 1 << 14,
+                      StretchNumber = WaitsForLanes - 1, HasEnded = INT16_MAX;
 
 /// Runs \p Count threads of one row of the block, from \p First, up to their
 /// next pause, and leaves their \p States. For the whole block, \p Slots has
@@ -104,12 +104,18 @@ using StretchFunction = void (*)(void **Arguments, const Registers *First,
                                  uint8_t Count, ThreadState *States,
                                  char *Slots, uint64_t Stride, char *Locals);
 
+struct StretchRecord {
+  StretchFunction Run;
+  /// The one that it follows.
+  const Site *Pause;
+};
+
 struct KernelRecord {
   const char *Symbol, *Name;
   /// A kernel has either an entry, which each thread runs on a fiber, or
   /// stretches.
   void (*Entry)(void **Arguments);
-  const StretchFunction *Stretches;
+  const StretchRecord *Stretches;
   uint64_t SlotBytes, FrameBytes;
   uint64_t SharedBytes, LocalBytes;
   /// From __launch_bounds__, or 0.

@@ -99,8 +99,8 @@ void addRegistration(DeviceModule &Code, StringRef Id) {
     Function *Entry = entryOf(*Each.Body);
     const StacklessKernel Cut = makeStackless(*Entry, *Each.Body, Code.Chosen);
     Fields Stretches(IR);
-    for (Function *Stretch : Cut.Stretches)
-      Stretches.add(Stretch);
+    for (const auto &[Run, Pause] : Cut.Stretches)
+      Stretches.add(Run, Pause);
     Kernels.add(Each.Symbol, Info ? Info->getName() : StringRef(Each.Symbol),
                 Stretches.size() ? nullptr : Entry,
                 Stretches.size() ? Stretches.table() : nullptr, Cut.SlotBytes,

@@ -1,6 +1,6 @@
-// A kernel whose threads wait only at plain barriers and at the steps of
-// lockstep needs no fibers. This brings the code of one thread into the form in
-// which Stretches.h cuts it at those pauses.
+// A kernel whose threads wait only at plain barriers, at collectives of a warp
+// and at the steps of lockstep needs no fibers. This brings the code of one
+// thread into the form in which Stretches.h cuts it at those pauses.
 
 #include "emulator/retarget/Communication.h"
 #include "emulator/retarget/Stretches.h"
@@ -20,7 +20,8 @@ namespace warptidy::emulator {
 static constexpr StringLiteral IndependentAttribute = "warptidy-independent";
 
 static bool isPause(const Instruction &I) {
-  return isPlainBarrier(I) || runtimeName(I) == "step";
+  return isPlainBarrier(I) ||
+         is_contained({"step", "collective"}, runtimeName(I));
 }
 
 static bool takesSteps(const Settings &Chosen) {
@@ -40,7 +41,7 @@ static bool canBeStackless(const Function &Kernel, const Settings &Chosen) {
                       runtimeName(I)))
       return false;
   }
-  return count_if(instructions(Kernel), isPause) < MostStretches;
+  return count_if(instructions(Kernel), isPause) < StretchNumber;
 }
 
 void markIndependence(DeviceModule &Code) {
@@ -99,28 +100,38 @@ static void useParameters(Function &Thread) {
 /// The numbers follow the source, as those of the sites do.
 static void numberPauses(Function &Thread, bool StartsIndependent,
                          const Settings &Chosen) {
-  const auto Original = to_vector(make_pointer_range(instructions(Thread)));
+  SmallVector<CallInst *> Hooks;
+  for (Instruction &I : instructions(Thread))
+    if (isPause(I))
+      Hooks.push_back(cast<CallInst>(&I));
   IRBuilder<> B(&Thread.front(), Thread.front().getFirstNonPHIOrDbgOrAlloca());
   ThreadState Number = 0;
-  const auto Pause = [&](bool IsBarrier, bool IsIndependent) {
-    CallInst *Call =
-        callRuntime(B, PauseName, B.getVoidTy(),
-                    {B.getInt16(Number++ | (IsBarrier ? WaitsAtBarrier : 0)),
-                     B.getInt1(IsIndependent)});
+  const auto Pause = [&](ThreadState Wait, bool IsIndependent, Value *At) {
+    CallInst *Call = callRuntime(
+        B, PauseName, B.getVoidTy(),
+        {B.getInt16(Number++ | Wait), B.getInt1(IsIndependent), At});
     // Lanes at one place in the source must stay at one place in the code.
     Call->setCannotDuplicate();
     Call->setCannotMerge();
   };
-  Pause(/*IsBarrier=*/false, StartsIndependent);
-  for (Instruction *I : make_filter_range(
-           Original, [](const Instruction *Each) { return isPause(*Each); })) {
-    B.SetInsertPoint(I);
-    if (isPlainBarrier(*I) || takesSteps(Chosen))
-      Pause(isPlainBarrier(*I),
-            cast<CallInst>(I)->hasFnAttr(IndependentAttribute));
-    if (!I->use_empty())
-      I->replaceAllUsesWith(B.getInt32(0));
-    I->eraseFromParent();
+  Pause(0, StartsIndependent, ConstantPointerNull::get(B.getPtrTy()));
+  for (CallInst *Hook : Hooks) {
+    B.SetInsertPoint(Hook);
+    const bool IsIndependent = Hook->hasFnAttr(IndependentAttribute);
+    Value *At = Hook->getArgOperand(0);
+    if (isPlainBarrier(*Hook)) {
+      Pause(WaitsAtBarrier, IsIndependent, At);
+      Hook->replaceAllUsesWith(B.getInt32(0));
+    } else if (runtimeName(*Hook) == "collective") {
+      callRuntime(B, "offer", B.getVoidTy(),
+                  SmallVector<Value *>(drop_begin(Hook->args())));
+      Pause(WaitsForLanes, IsIndependent, At);
+      if (!Hook->use_empty())
+        Hook->replaceAllUsesWith(callRuntime(B, "collected", Hook->getType()));
+    } else if (takesSteps(Chosen)) {
+      Pause(0, IsIndependent, At);
+    }
+    Hook->eraseFromParent();
   }
 }
 

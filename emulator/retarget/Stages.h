@@ -75,8 +75,8 @@ void logReadsInline(llvm::Function &Kernel, llvm::ArrayRef<LoggableRead> Reads);
 
 /// As in KernelRecord.
 struct StacklessKernel {
-  /// By number; null where no thread gets.
-  std::vector<llvm::Function *> Stretches = {};
+  /// By number, as in StretchRecord; null where no thread gets.
+  std::vector<std::pair<llvm::Function *, llvm::Constant *>> Stretches = {};
   uint64_t SlotBytes = 0, LocalBytes = 0;
 };
 /// \p Entry calls \p Kernel. The result has no stretches if it needs fibers.

@@ -14,6 +14,7 @@ namespace {
 struct Stretch {
   ThreadState State;
   bool IsIndependent;
+  Constant *Pause;
   /// Those that it reaches without another pause, from its first.
   SetVector<BasicBlock *> Blocks = {};
   /// The values from earlier stretches that it, or a later one, needs.
@@ -75,7 +76,8 @@ StretchPlan::StretchPlan(Function &Thread) : Thread(Thread) {
     Stretches.insert(
         {I->getParent()->splitBasicBlock(I),
          {ThreadState(cast<ConstantInt>(I->getOperand(0))->getZExtValue()),
-          cast<ConstantInt>(I->getOperand(1))->isOne()}});
+          cast<ConstantInt>(I->getOperand(1))->isOne(),
+          cast<Constant>(I->getOperand(2))}});
     I->eraseFromParent();
   }
   for (auto &[First, Each] : Stretches) {
@@ -365,10 +367,10 @@ bool cutIntoStretches(Function &Thread, StacklessKernel &Kernel) {
   Plan.findInputs();
   Kernel.SlotBytes = Plan.SlotBytes;
   for (const auto &[First, Each] : Plan.Stretches) {
-    const size_t Number = Each.State & ~WaitsAtBarrier;
+    const size_t Number = Each.State & StretchNumber;
     Kernel.Stretches.resize(std::max(Kernel.Stretches.size(), Number + 1));
-    Kernel.Stretches[Number] =
-        StretchBuilder(Plan, Each).build(Kernel.LocalBytes);
+    Kernel.Stretches[Number] = {
+        StretchBuilder(Plan, Each).build(Kernel.LocalBytes), Each.Pause};
   }
   return true;
 }

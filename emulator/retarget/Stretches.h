@@ -16,8 +16,8 @@ namespace warptidy::emulator {
 enum ThreadParameter : unsigned { KernelArguments, FirstLane, ThreadX, Locals };
 
 /// The thread's function starts with a call of this, and has one at each pause.
-/// The arguments are the ThreadState, and whether the lanes are independent in
-/// the stretch that follows.
+/// The arguments are the ThreadState, whether the lanes are independent in the
+/// stretch that follows, and the site.
 constexpr llvm::StringLiteral PauseName = "pause";
 
 /// Fills in the stretches and the slots of \p Kernel, and leaves \p Thread

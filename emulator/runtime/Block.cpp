@@ -31,9 +31,9 @@ void Block::runLane(fibers::transfer_t) {
 }
 
 void Block::runStackless() {
-  Stackless.run(*this,
-                {Stacks.data() + StackBytes, Stacks.size() - StackBytes});
-  LiveThreads = 0;
+  if (Stackless.run(*this,
+                    {Stacks.data() + StackBytes, Stacks.size() - StackBytes}))
+    LiveThreads = 0;
   leave();
 }
 
@@ -448,15 +448,19 @@ void Block::completeCollective(Warp &Group, const CollectiveCall &Call) {
   Group.Ready |= Members;
 }
 
+void Block::completeCollectives(Warp &Group) {
+  forEachLane(Group.Collecting, [&](unsigned Number) {
+    if (Group.Collecting >> Number & 1)
+      completeCollective(Group, Group.Lanes[Number].Call);
+  });
+}
+
 uint64_t Block::collective(Lane &Me, const Site &At) {
   Me.At = &At;
   if (Observers)
     Observers->notify(CollectiveEntry{Me});
-  // The others do not wait for a lane that the mask leaves out.
-  if (!(Me.Call.Mask & Me.Bit))
-    Me.Call.Mask = Me.Bit;
+  Me.offer();
   Me.Group->Ready &= ~Me.Bit;
-  Me.Group->Collecting |= Me.Bit;
   completeCollective(*Me.Group, Me.Call);
   yield(Me);
   return Me.Result;
@@ -476,10 +480,7 @@ void Block::exit(Lane &Me) {
   --LiveThreads;
   Progressed = true;
   // The hardware no longer waits for a thread that has ended.
-  forEachLane(Group.Collecting, [&](unsigned Number) {
-    if (Group.Collecting >> Number & 1)
-      completeCollective(Group, Group.Lanes[Number].Call);
-  });
+  completeCollectives(Group);
   arriveIfGathered(Group);
   for (unsigned Id = 0; Id < Barriers.size(); ++Id)
     releaseIfComplete(Id);

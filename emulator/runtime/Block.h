@@ -110,6 +110,13 @@ struct Lane : Registers {
   bool isAt(const Lane &Other) const {
     return At == Other.At && Calls == Other.Calls;
   }
+  /// Starts to wait in Call.
+  void offer() {
+    // The others do not wait for a lane that the mask leaves out.
+    if (!(Call.Mask & Bit))
+      Call.Mask = Bit;
+    Group->Collecting |= Bit;
+  }
   std::string describe() const;
 };
 
@@ -160,6 +167,8 @@ public:
   /// Makes Lane::Call. The value is in the low half of the result, a predicate
   /// in the high half.
   uint64_t collective(Lane &Me, const Site &At);
+  /// Makes the lanes ready whose collectives have all that they wait for.
+  void completeCollectives(Warp &Group);
   [[noreturn]] void exit(Lane &Me);
   /// Ends the launch.
   [[noreturn]] void fault(cudaError_t Cause);

@@ -16,18 +16,24 @@ struct Warp;
 
 class StacklessRunner {
 public:
-  /// Returns when every thread has ended. Their locals go into \p Room.
-  void run(Block &Whole, std::span<char> Room);
+  /// Returns false at a deadlock, and then leaves the lanes as fibers would.
+  /// The locals of the threads go into \p Room.
+  bool run(Block &Whole, std::span<char> Room);
 
 private:
   /// Of a fixed size, so that a search is a few vector instructions. A lane
   /// that the warp lacks has ended.
   using WarpStates = std::array<ThreadState, 32>;
 
-  /// Returns whether any lane waits at a barrier.
-  bool runWarp(const Warp &Group, WarpStates &Own);
+  /// Returns whether any lane waits.
+  bool runWarp(Warp &Group, WarpStates &Own);
   void runLanes(const Warp &Group, WarpStates &Own, unsigned First,
                 unsigned End);
+  void runBatch(const Warp &Group, WarpStates &Own, ThreadState Behind);
+  void collect(Warp &Group, WarpStates &Own);
+  void start(Block &Whole, std::span<char> Room);
+  void showDeadlock();
+  static uint32_t liveLanes(const WarpStates &Own);
 
   Block *Owner = nullptr;
   std::array<uint32_t, 3> BlockIdx = {};
