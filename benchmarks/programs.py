@@ -94,6 +94,14 @@ class Warptidy:
         """The third run: the cache takes a library in when it is asked for a second time."""
         return [self.check(path, jobs) for _ in range(3)][-1]
 
+    def emulated_ratio(self, source: Path, flags: Sequence[str]) -> float:
+        """Runs a program that times itself, and prints its ratio last."""
+        outcome = measure([self.binary, "run", "-O2", *flags, source], source.parent,
+                          {"XDG_CACHE_HOME": str(self.cache)})
+        if outcome.status != 0:
+            raise RuntimeError(f"warptidy run ended with status {outcome.status} on {source}")
+        return float(outcome.output.split()[-1])
+
 
 @dataclass(frozen=True)
 class Peer:

@@ -139,6 +139,13 @@ class Benchmark:
                 yield Row(f"memory for {10 * size} {what} against {size}", many.peak_mib / few.peak_mib,
                           f"{many.peak_mib:.0f} MiB against {few.peak_mib:.0f} MiB", ("<=", 1.1))
 
+    def emulator(self) -> Iterator[Row]:
+        source = Path(__file__).resolve().with_name("matrix_multiply.cu")
+        for what, flags, most in (("with detectors", [], 12), ("--no-detect", ["--no-detect"], 1)):
+            ratios = sorted(self.own.emulated_ratio(source, flags) for _ in range(3))
+            yield Row(f"emulated product over the host loop, {what}", ratios[1],
+                      f"elapsed; from {ratios[0]:.2f} to {ratios[-1]:.2f}", ("<=", most))
+
 
 # Each row, with the options of which it needs one.
 ROWS: dict[str, tuple[Callable[[Benchmark], Iterator[Row]], list[str]]] = {
@@ -148,6 +155,7 @@ ROWS: dict[str, tuple[Callable[[Benchmark], Iterator[Row]], list[str]]] = {
     "analysis": (Benchmark.analysis, ["tree", "times"]),
     "jobs": (Benchmark.jobs, ["tree"]),
     "scaling": (Benchmark.scaling, []),
+    "emulator": (Benchmark.emulator, []),
 }
 
 

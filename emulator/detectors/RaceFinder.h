@@ -74,9 +74,10 @@ public:
   }
 
   /// And these for the other plain accesses to one aligned word.
-  [[gnu::always_inline]] bool tryRoutineSharedWrite(const Access &Next) {
+  [[gnu::always_inline]] bool tryRoutineShared(const Access &Next,
+                                               bool Writes) {
     return tryRoutine(SharedCells[size_t(Next.Address - SharedBegin) / 4], Next,
-                      /*IsShared=*/true, /*Writes=*/true);
+                      /*IsShared=*/true, Writes);
   }
   [[gnu::always_inline]] bool
   tryRoutineGlobal(const Region &Within, const Access &Next, bool Writes) {

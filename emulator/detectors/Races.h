@@ -56,9 +56,9 @@ private:
     const bool Writes = Access.Flags & Site::Writes;
     if (!Access.IsShared)
       return Finder.tryRoutineGlobal(regionOf(*Access.Within), Next, Writes);
-    return Writes ? Finder.tryRoutineSharedWrite(Next)
-                  : Finder.tryRoutineSharedRead(Next.At, Next.Thread,
-                                                Next.Address);
+    return (!Writes &&
+            Finder.tryRoutineSharedRead(Next.At, Next.Thread, Next.Address)) ||
+           Finder.tryRoutineShared(Next, Writes);
   }
   void examine(const AccessEvent &Access);
   void visitNeighbour(const AccessEvent &Access);

@@ -39,7 +39,7 @@ Function *sparingCallerOf(Function &Hook) {
   Function *Caller =
       Function::Create(Hook.getFunctionType(), GlobalValue::InternalLinkage,
                        Name, Hook.getParent());
-  Caller->setCallingConv(CallingConv::PreserveAll);
+  Caller->setCallingConv(CallingConv::PreserveMost);
   Caller->setDoesNotThrow();
   B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Caller));
   B.CreateRet(B.CreateCall(
@@ -91,7 +91,7 @@ void ReadLogger::addEntry(Value *At, Value *Offset, uint64_t Size,
 void ReadLogger::bypass(const LoggableRead &Read) {
   CallInst &Hook = *Read.Hook;
   Hook.setCalledFunction(sparingCallerOf(*Hook.getCalledFunction()));
-  Hook.setCallingConv(CallingConv::PreserveAll);
+  Hook.setCallingConv(CallingConv::PreserveMost);
   Value *At = Hook.getArgOperand(0), *Address = Hook.getArgOperand(1);
   const uint64_t Size =
       cast<ConstantInt>(Hook.getArgOperand(2))->getZExtValue();

@@ -100,10 +100,9 @@ template <Site::Flag Kind>
 [[gnu::noinline, gnu::flatten]] static Taint
 observeWord(const Site &At, const char *Address, const Lane &By,
             uint64_t Value) {
-  __builtin_assume(uintptr_t(Address) % 4 == 0);
   return observe({.By = By,
                   .At = At,
-                  .Address = Address,
+                  .Address = std::assume_aligned<4>(Address),
                   .Size = 4,
                   .Value = Value,
                   .IsShared = false,

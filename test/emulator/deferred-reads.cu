@@ -3,6 +3,7 @@
 // RUN: warptidy run %s -o %t 2>&1 | count 0
 // RUN: env WARPTIDY_SCHEDULE=serial %t 2>&1 | count 0
 // RUN: warptidy-nvcc -DFAULTY %s -o %t
+// RUN: llvm-nm %t | grep device.sparing
 // RUN: not %t 2>&1 | %check_only
 // RUN: not env WARPTIDY_SCHEDULE=serial %t 2>&1 | %check_only
 #include "Inputs/twins.h"

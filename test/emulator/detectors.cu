@@ -9,6 +9,17 @@ __global__ void betweenBlocks(int *data) {
   *data += 1;
 }
 
+// The cores read one word at the same time, and its record must survive that.
+__global__ void manyReaders(int *data) {
+  int sum = 0;
+  for (int turn = 0; turn < 100; ++turn)
+    sum += data[0];
+  __syncthreads();
+  // CHECK: warning: {{.*}} byte 0 of an allocation {{.*}} [cuda-grid-race]
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0)
+    data[0] = sum + 1;
+}
+
 __global__ void collision(int *data) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-write-collision]
   *data = threadIdx.x;
@@ -170,6 +181,7 @@ void launch(void (*kernel)(int *), int blocks, int threads, int *data = nullptr)
 
 int main() {
   launch(betweenBlocks, 2, 1);
+  launch(manyReaders, 64, 64);
   launch(collision, 1, 64);
   // Once for each place.
   launch(collision, 1, 64);
