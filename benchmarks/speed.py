@@ -141,7 +141,7 @@ class Benchmark:
 
     def emulator(self) -> Iterator[Row]:
         source = Path(__file__).resolve().with_name("matrix_multiply.cu")
-        for what, flags, most in (("with detectors", [], 12), ("--no-detect", ["--no-detect"], 1)):
+        for what, flags, most in (("with detectors", (), 12), ("--no-detect", ("--no-detect",), 1)):
             ratios = sorted(self.own.emulated_ratio(source, flags) for _ in range(3))
             yield Row(f"emulated product over the host loop, {what}", ratios[1],
                       f"elapsed; from {ratios[0]:.2f} to {ratios[-1]:.2f}", ("<=", most))

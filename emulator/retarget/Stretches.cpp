@@ -133,9 +133,10 @@ void StretchPlan::findInputs() {
       Need(Phi ? Phi->getIncomingBlock(Each)
                : cast<Instruction>(Each.getUser())->getParent());
     }
-    for (size_t Next = 0; Next < LiveIn.size(); ++Next) {
-      for_each(predecessors(LiveIn[Next]), Need);
-      auto *Found = Stretches.find(LiveIn[Next]);
+    for (size_t Next = 0; Next < LiveIn.size();) {
+      BasicBlock *Block = LiveIn[Next++];
+      for_each(predecessors(Block), Need);
+      auto *Found = Stretches.find(Block);
       if (Found == Stretches.end())
         continue;
       Found->second.Inputs.push_back(&I);

@@ -176,6 +176,20 @@ __global__ void byteOfAnotherBlock(int *data) {
     data[blockIdx.x] = sum;
 }
 
+// A wrong address excuses its own access, and not the next one.
+__global__ void unwrittenIndex(int *data) {
+  __shared__ int tile[64], index;
+  NEEDED(index = 0);
+  FILL(tile);
+  int sum = 0;
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: thread 0 reads byte 0 of shared 'index' {{.*}} [cuda-unwritten-shared]
+  for (int k = 0; k < 4 && threadIdx.x == 0; ++k)
+    sum += tile[index & 3];
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: thread 32 writes {{.*}} [cuda-write-collision]
+  if (threadIdx.x % 32 == 0)
+    *data = sum + TWIN(0, threadIdx.x);
+}
+
 // The read is all that the thread does beyond the call.
 __global__ void goesOnToARead(int *data) {
   __shared__ int tile[64];
@@ -206,6 +220,7 @@ int main() {
   int *sums;
   cudaMalloc(&sums, 1000 * sizeof(int));
   byteOfAnotherBlock<<<1000, 64>>>(sums);
+  launch(unwrittenIndex, 1, 64);
   launch(goesOnToARead, 1, 32);
   launch(misaligned, 1, 64);
 }
