@@ -79,11 +79,44 @@ constexpr Taint TaintBytes = (1 << TaintedBytesLimit) - 1;
 /// The value is no mere copy: arithmetic has been done on it.
 constexpr Taint TaintComputed = 1 << TaintMarkShift;
 
+struct ReadLog;
+
+/// What `__warptidy_thread` points to. Dynamic shared memory starts at Shared.
+struct Registers {
+  std::array<uint32_t, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
+  char *Shared;
+  /// The block's; null if the detectors are off.
+  ReadLog *Reads;
+  /// Within the block.
+  uint16_t Index;
+};
+
+/// Where a thread of a stackless kernel goes on: the number of a stretch. Those
+/// numbers are in source order.
+using ThreadState = int16_t;
+constexpr ThreadState WaitsForLanes = 1 << 13, WaitsAtBarrier = 1 << 14,
+                      StretchNumber = WaitsForLanes - 1, HasEnded = INT16_MAX;
+
+/// Runs \p Count threads of one row of the block, from \p First, up to their
+/// next pause, and leaves their \p States. For the whole block, \p Slots has
+/// \p Stride times SlotBytes, and \p Locals has FrameBytes for each thread.
+using StretchFunction = void (*)(void **Arguments, const Registers *First,
+                                 uint8_t Count, ThreadState *States,
+                                 char *Slots, uint64_t Stride, char *Locals);
+
+struct StretchRecord {
+  StretchFunction Run;
+  /// The one that it follows.
+  const Site *Pause;
+};
+
 struct KernelRecord {
   const char *Symbol, *Name;
+  /// A kernel has either an entry, which each thread runs on a fiber, or
+  /// stretches.
   void (*Entry)(void **Arguments);
-  /// The entry is a coroutine, which returns at each barrier.
-  uint64_t IsStackless;
+  const StretchRecord *Stretches;
+  uint64_t SlotBytes, FrameBytes;
   uint64_t SharedBytes, LocalBytes;
   /// From __launch_bounds__, or 0.
   uint64_t MaxThreads;
@@ -144,12 +177,6 @@ struct ModuleRecord {
   /// One on each line, as `Settings::LibraryFolders` has them.
   const char *LibraryFolders;
   const char *Symbolizer;
-};
-
-/// What `__warptidy_thread` points to. Dynamic shared memory starts at Shared.
-struct Registers {
-  std::array<uint32_t, 3> ThreadIdx, BlockIdx, BlockDim, GridDim;
-  char *Shared;
 };
 
 enum class Special : uint32_t {

@@ -14,6 +14,7 @@
 #include "emulator/Abi.h"
 #include "emulator/detectors/HappensBefore.h"
 #include "emulator/runtime/Memory.h"
+#include <bit>
 
 namespace warptidy::emulator {
 
@@ -72,6 +73,26 @@ public:
     return true;
   }
 
+  /// And these for the other plain accesses to one aligned word.
+  [[gnu::always_inline]] bool tryRoutineShared(const Access &Next,
+                                               bool Writes) {
+    return tryRoutine(SharedCells[size_t(Next.Address - SharedBegin) / 4], Next,
+                      /*IsShared=*/true, Writes);
+  }
+  [[gnu::always_inline]] bool
+  tryRoutineGlobal(const Region &Within, const Access &Next, bool Writes) {
+    const size_t Offset = Next.Address - Within.Begin;
+    if (Offset % 4)
+      return false;
+    Cell &Word =
+        cellsOf(Within.History.Words.Plain, wordsIn(Within.Size))[Offset / 4];
+    prefetchAfter(Word, Next.At);
+    Word.lock();
+    const bool IsDone = tryRoutine(Word, Next, /*IsShared=*/false, Writes);
+    Word.unlock();
+    return IsDone;
+  }
+
   HappensBefore Order;
 
 private:
@@ -90,6 +111,13 @@ private:
   using Slots = std::array<Record, 2>;
   struct Cell {
     Slots Writes, Reads;
+
+    /// A word of global memory is locked in its own cell, so that cores share
+    /// no other cache line. A read needs no hash, so the earlier read's is the
+    /// lock. Every read is recorded with Held there, which keeps it locked.
+    static constexpr uint16_t Held = 1;
+    [[gnu::always_inline]] void lock() { seize(Reads[1].ValueHash); }
+    void unlock() { relinquish(Reads[1].ValueHash); }
   };
   /// What one access needs in each of its cells.
   struct Visit {
@@ -106,19 +134,74 @@ private:
   static Cell *cellsOf(LazyPages &Store, size_t Count) {
     return reinterpret_cast<Cell *>(Store.get(Count * sizeof(Cell)));
   }
+  static size_t wordsIn(size_t Bytes) { return Bytes / 4 + 1; }
+  static uint16_t hashOf(uint64_t Value, bool Writes) {
+    return Writes ? Value * 0x9e3779b97f4a7c15 >> 48 : Cell::Held;
+  }
+
+  [[gnu::always_inline]] bool arePlainlyPast(const Slots &Kept, unsigned Thread,
+                                             bool IsShared) const {
+    return Order.isPlainlyPast(Kept[0].epoch(), Thread, IsShared) &&
+           Order.isPlainlyPast(Kept[1].epoch(), Thread, IsShared);
+  }
+  /// Where the word has one cell, and all that the access could conflict with
+  /// is plainly past, examineCell compares nothing and does just this.
+  [[gnu::always_inline]] bool tryRoutine(Cell &Word, const Access &Next,
+                                         bool IsShared, bool Writes) {
+    if (Word.Writes[0].IsSplit || Word.Writes[0].HasAtomics ||
+        !arePlainlyPast(Word.Writes, Next.Thread, IsShared) ||
+        (Writes && !arePlainlyPast(Word.Reads, Next.Thread, IsShared)))
+      return false;
+    Record This = recordOf(Next.At, Next.Thread);
+    This.ValueHash = hashOf(Next.Value, Writes);
+    if (Writes)
+      Word.Writes[0] = This;
+    else
+      remember({Next.At, This, IsShared, false}, Word.Reads);
+    return true;
+  }
+
+  /// The cells of a matrix are far larger than the caches. A site mostly takes
+  /// a run of words from each row, so this fetches the same word of the next.
+  [[gnu::always_inline]] void prefetchAfter(const Cell &Word, const Site &At) {
+    Walk &Own = Walks[At.Id % Walks.size()];
+    const auto Here = uintptr_t(&Word);
+    if (Here - std::exchange(Own.Last, Here) > sizeof(Cell))
+      Own.Pitch = Here - std::exchange(Own.RunStart, Here);
+    __builtin_prefetch(std::bit_cast<const void *>(Here + Own.Pitch), /*rw=*/1);
+  }
+
   void examineCell(const Visit &Next, Shadow::Cells &Store, size_t Count,
                    Cell &Plain, size_t Index);
-  bool isPast(const Visit &Next, const Record &Old) const;
+  [[gnu::always_inline]] bool isPast(const Visit &Next,
+                                     const Record &Old) const {
+    return Order.isPlainlyPast(Old.epoch(), Next.This.Thread, Next.IsShared) ||
+           Order.hasObserved(Old.epoch(), Next.This.Thread);
+  }
   /// Whether \p Thread follows any lane of the warp that made \p Old.
   bool isAfterWarp(const Record &Old, ThreadScope Scope, unsigned Thread) const;
   void compare(const Visit &Next, const Record &Old, const Cell *Atomic);
-  void remember(const Visit &Next, Slots &Kept) const;
+  [[gnu::always_inline]] void remember(const Visit &Next, Slots &Kept) const {
+    const auto Distance = [&](const Record &Old) {
+      return Old.Block != Next.This.Block ? UINT16_MAX + 1
+                                          : Old.Thread ^ Next.This.Thread;
+    };
+    auto &[Latest, Earlier] = Kept;
+    if (!isPast(Next, Latest) &&
+        (Distance(Latest) > Distance(Earlier) || isPast(Next, Earlier)))
+      Earlier = Latest;
+    Latest = Next.This;
+  }
   AccessTraits traitsOf(const Site &At) const;
 
   std::span<const Site *const> Sites;
   const char *SharedBegin = nullptr;
   Cell *SharedCells = nullptr;
   std::vector<Rival> Rivals;
+  struct Walk {
+    uintptr_t Last, RunStart, Pitch;
+  };
+  std::array<Walk, 32> Walks = {};
 };
 
 } // namespace warptidy::emulator

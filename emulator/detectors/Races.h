@@ -9,17 +9,17 @@
 
 namespace warptidy::emulator {
 
+inline RaceFinder::Region regionOf(Allocation &Within) {
+  return {Within.Begin, Within.Size, Within.History, false};
+}
+
 class RaceDetector {
 public:
   void on(const BlockStart &Start);
   /// The access must be in bounds.
   [[gnu::always_inline]] void on(const AccessEvent &Access) {
-    constexpr uint32_t Unusual = Site::Writes | Site::Strong | Site::Optimistic;
-    if (!Access.IsShared || Access.Neighbour || Access.At.Flags & Unusual ||
-        Access.Size != 4 || uintptr_t(Access.Address) % 4 ||
-        !Finder.tryRoutineSharedRead(Access.At, Access.By.Index,
-                                     Access.Address))
-      examine(Access);
+    if (!tryRoutine(Access))
+      examine(Access.copy());
   }
   void on(const AccessEnd &) { Finder.Order.endAccess(); }
   void on(const Fence &Made) {
@@ -47,7 +47,20 @@ public:
   RaceFinder Finder;
 
 private:
-  void examine(AccessEvent Access);
+  [[gnu::always_inline]] bool tryRoutine(const AccessEvent &Access) {
+    if (Access.Neighbour || Access.Flags & (Site::Strong | Site::Optimistic) ||
+        Access.Size != 4 || uintptr_t(Access.Address) % 4)
+      return false;
+    const RaceFinder::Access Next{Access.At, Access.By.Index, Access.Address,
+                                  Access.Size, Access.Value};
+    const bool Writes = Access.Flags & Site::Writes;
+    if (!Access.IsShared)
+      return Finder.tryRoutineGlobal(regionOf(*Access.Within), Next, Writes);
+    return (!Writes &&
+            Finder.tryRoutineSharedRead(Next.At, Next.Thread, Next.Address)) ||
+           Finder.tryRoutineShared(Next, Writes);
+  }
+  void examine(const AccessEvent &Access);
   void visitNeighbour(const AccessEvent &Access);
 };
 

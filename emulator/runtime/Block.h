@@ -10,10 +10,10 @@
 #define WARPTIDY_EMULATOR_RUNTIME_BLOCK_H
 
 #include "emulator/runtime/Launch.h"
+#include "emulator/runtime/Stackless.h"
 #include "emulator/runtime/Transfers.h"
 #include <bit>
 #include <boost/context/detail/fcontext.hpp>
-#include <coroutine>
 #include <memory>
 
 /// The running lane, which device code reads too; null outside a kernel.
@@ -69,16 +69,17 @@ struct CollectiveCall {
 };
 
 struct Lane : Registers {
+  // These come first, since each turn needs them.
+  LaneMask Bit;
+  /// Its next address comes from an unwritten value.
+  bool IsMisled;
   Fiber Context;
   Block *Owner;
   Warp *Group;
   /// Where it last yielded, and the calls that lead there.
   const Site *At;
   std::vector<const Site *> Calls;
-  LaneMask Bit;
-  uint16_t Index;
-  /// Its next address comes from an unwritten value.
-  bool IsMisled;
+
   BarrierCall Barrier;
   const char *StackLimit;
   CollectiveCall Call;
@@ -108,6 +109,13 @@ struct Lane : Registers {
   }
   bool isAt(const Lane &Other) const {
     return At == Other.At && Calls == Other.Calls;
+  }
+  /// Starts to wait in Call.
+  void offer() {
+    // The others do not wait for a lane that the mask leaves out.
+    if (!(Call.Mask & Bit))
+      Call.Mask = Bit;
+    Group->Collecting |= Bit;
   }
   std::string describe() const;
 };
@@ -154,22 +162,21 @@ public:
   /// The same for a wait that is known to end.
   void pause(Lane &Me, const Site &At);
   LaneMask rejoin(Lane &Me, const Site &At);
-  uint32_t barrier(Lane &Me, const Site &At, const BarrierCall &Call);
+  uint32_t barrier(Lane &Me, const Site &At, BarrierCall Call);
   void gridBarrier(Lane &Me, const Site &At);
-  /// The value is in the low half of the result, a predicate in the high half.
-  uint64_t collective(Lane &Me, const Site &At, const CollectiveCall &Call);
+  /// Makes Lane::Call. The value is in the low half of the result, a predicate
+  /// in the high half.
+  uint64_t collective(Lane &Me, const Site &At);
+  /// Makes the lanes ready whose collectives have all that they wait for.
+  void completeCollectives(Warp &Group);
   [[noreturn]] void exit(Lane &Me);
-  /// Room for the state of \p Me in a stackless kernel.
-  void *frameOf(const Lane &Me, size_t Size, size_t Alignment) const;
-  void started(Lane &Me, void *Coroutine) {
-    Frames.emplace_back(std::coroutine_handle<>::from_address(Coroutine), &Me);
-  }
   /// Ends the launch.
   [[noreturn]] void fault(cudaError_t Cause);
 
   bool isPrivate(const char *Address) const { return Stacks.contains(Address); }
   /// As Memory::find, but quick for the allocation that \p At met last.
-  Allocation *allocationAt(const Site &At, const char *Address) {
+  [[gnu::always_inline]] Allocation *allocationAt(const Site &At,
+                                                  const char *Address) {
     Allocation *&Recent = RecentAllocations[At.Id % RecentAllocations.size()];
     if (!Recent || !Recent->holds(Address, 1))
       Recent = memory().find(Address);
@@ -206,6 +213,8 @@ private:
   };
 
   static void runLane(boost::context::detail::transfer_t);
+  void makeRoom(SharedWindow Window);
+  void startLanes();
   [[noreturn]] void runStackless();
   [[noreturn]] void leave();
   void finish();
@@ -232,10 +241,12 @@ private:
   std::vector<Barrier> Barriers;
   Fiber Home = nullptr;
   Pages Stacks;
-  /// A stackless kernel runs on the first stack, and has its frames in the
+  /// A stackless kernel runs on the first stack, and has its locals in the
   /// rest.
   size_t StackBytes = 0;
-  std::vector<std::pair<std::coroutine_handle<>, Lane *>> Frames;
+  StacklessRunner Stackless;
+  /// Tells the launch of the last block from the next one.
+  uint32_t LaunchSerial = 0;
   std::array<Allocation *, 32> RecentAllocations = {};
 };
 

@@ -16,8 +16,9 @@ template <class Event> static void notify(const Event &Happened) {
   notify(me(), Happened);
 }
 
-static AccessKind kindOf(const AccessEvent &Access) {
-  const uint32_t Flags = Access.At.Flags;
+[[gnu::always_inline]] static inline AccessKind
+kindOf(const AccessEvent &Access) {
+  const uint32_t Flags = Access.Flags;
   if (Flags & Site::Strong)
     return Flags & Site::Writes ? AccessKind::StrongWrite
                                 : AccessKind::StrongRead;
@@ -25,31 +26,38 @@ static AccessKind kindOf(const AccessEvent &Access) {
     return AccessKind::Read;
   if (Flags & Site::Copies || Access.Size > sizeof Access.Value)
     return AccessKind::Write;
-  return std::memcmp(Access.Address, &Access.Value, Access.Size) == 0
+  const uint64_t Value = Access.Value;
+  return std::memcmp(Access.Address, &Value, Access.Size) == 0
              ? AccessKind::Rewrite
              : AccessKind::Write;
 }
 
-static bool isForeign(const AccessEvent &Access) {
+[[gnu::noinline]] static void foreign(const AccessEvent &Access) {
+  notify(ForeignAccess{Access});
+  Access.By.Owner->fault(cudaErrorIllegalAddress);
+}
+
+[[gnu::noinline]] static Taint observeNeighbour(AccessEvent Access) {
+  Access.IsShared = true;
+  return Access.By.Owner->Observers->access(Access);
+}
+
+[[gnu::always_inline]] static inline bool isForeign(const AccessEvent &Access) {
   const Launch &Work = *Access.By.Owner->Work;
   return Access.Within ? !Access.Within->isReachable(Work.Device, Work.Peers)
                        : !Access.IsMisled && isHostAddress(Access.Address);
 }
 
-[[gnu::noinline]] static Taint observeUnshared(AccessEvent Access) {
+[[gnu::always_inline]] static inline Taint observeUnshared(AccessEvent Access) {
   Block &Owner = *Access.By.Owner;
   if (Owner.isPrivate(Access.Address))
     return 0;
   Access.Neighbour = Owner.Peers->holderOf(Access.Address);
-  if (Access.Neighbour) {
-    Access.IsShared = true;
-    return Owner.Observers->access(Access);
-  }
+  if (Access.Neighbour) [[unlikely]]
+    return observeNeighbour(Access.copy());
   Access.Within = Owner.allocationAt(Access.At, Access.Address);
-  if (isForeign(Access)) [[unlikely]] {
-    notify(ForeignAccess{Access});
-    Owner.fault(cudaErrorIllegalAddress);
-  }
+  if (isForeign(Access)) [[unlikely]]
+    foreign(Access.copy());
   // A kernel's own heap may be gone when the launch ends.
   if (Owner.Recorder && Access.Within &&
       Access.Within->Kind != MemoryKind::Heap) {
@@ -75,16 +83,54 @@ void requireAlignment(Lane &By, const Site &At, const void *Address,
     misaligned(By, At, Bytes);
 }
 
+[[gnu::always_inline]] static inline Taint observe(AccessEvent Access) {
+  Block &Owner = *Access.By.Owner;
+  if (!Owner.SharedMemory.contains(Access.Address))
+    return observeUnshared(Access);
+  Access.IsShared = true;
+  return Owner.Observers->access(Access);
+}
+
+[[gnu::noinline]] static Taint observeAny(const AccessEvent &Access) {
+  return observe(Access);
+}
+
+/// The same code for most accesses, with what they have in common as constants.
+template <Site::Flag Kind>
+[[gnu::noinline, gnu::flatten]] static Taint
+observeWord(const Site &At, const char *Address, const Lane &By,
+            uint64_t Value) {
+  return observe({.By = By,
+                  .At = At,
+                  .Address = std::assume_aligned<4>(Address),
+                  .Size = 4,
+                  .Value = Value,
+                  .IsShared = false,
+                  .Flags = Kind});
+}
+
 void announceAccess(Lane &By, const Site &At, const char *Address,
                     uint64_t Size, uint64_t Value) {
-  Block &Owner = *By.Owner;
-  if (!Owner.Observers || !Size)
+  if (!By.Owner->Observers || !Size)
     return;
-  if (Owner.SharedMemory.contains(Address))
-    Owner.Observers->access({By, At, Address, Size, Value, true});
+  observeAny({By, At, Address, Size, Value, false});
+  notify(By, AccessEnd{});
+}
+
+[[gnu::noinline]] static Taint accessAny(const Site &At, const char *Address,
+                                         uint64_t Size, uint64_t Value,
+                                         Taint Stored) {
+  Lane &Me = me();
+  if (At.Flags & Site::Polls)
+    Me.Owner->poll(Me, At, Address, Size);
   else
-    observeUnshared({By, At, Address, Size, Value, false});
-  Owner.Observers->notify(AccessEnd{});
+    Me.Owner->step(Me, At);
+  if (!Me.Owner->Observers || !Size)
+    return 0;
+  if (uintptr_t(Address) & (At.Alignment - 1)) [[unlikely]]
+    misaligned(Me, At, At.Alignment);
+  return observeAny({Me, At, Address, Size, Value, false, nullptr, Stored,
+                     std::exchange(Me.IsMisled, false)});
 }
 
 static uint64_t nanoseconds() {
@@ -100,35 +146,18 @@ void __warptidy_step(const Site *At) { me().Owner->step(me(), *At); }
 void __warptidy_pause_lane(const Site *At) { me().Owner->pause(me(), *At); }
 
 /// Returns the taint of what is read.
-[[gnu::noinline]] Taint __warptidy_access(const Site *At, char *Address,
-                                          uint64_t Size, uint64_t Value,
-                                          Taint Stored) {
+Taint __warptidy_access(const Site *At, char *Address, uint64_t Size,
+                        uint64_t Value, Taint Stored) {
+  constexpr uint32_t Irrelevant = Site::Steps | Site::Library | Site::Assigns;
+  const uint32_t Kind = At->Flags & ~Irrelevant;
   Lane &Me = me();
-  Block &Owner = *Me.Owner;
-  if (At->Flags & Site::Polls) [[unlikely]]
-    Owner.poll(Me, *At, Address, Size);
-  else
-    Owner.step(Me, *At);
-  if (!Owner.Observers || !Size)
-    return 0;
-  if (uintptr_t(Address) & (At->Alignment - 1)) [[unlikely]]
-    misaligned(Me, *At, At->Alignment);
-  const bool IsMisled = std::exchange(Me.IsMisled, false);
-  if (Owner.SharedMemory.contains(Address))
-    return Owner.Observers->access(
-        {Me, *At, Address, Size, Value, true, nullptr, Stored, IsMisled});
-  return observeUnshared(
-      {Me, *At, Address, Size, Value, false, nullptr, Stored, IsMisled});
-}
-
-/// For a plain, aligned read of four bytes, which most accesses are.
-Taint __warptidy_read(const Site *At, char *Address) {
-  Lane &Me = me();
-  Block &Owner = *Me.Owner;
-  if (!Owner.steps(*At) && Owner.Observers && uintptr_t(Address) % 4 == 0 &&
-      !Me.IsMisled && Owner.SharedMemory.contains(Address)) [[likely]]
-    return Owner.Observers->access({Me, *At, Address, 4, 0, true});
-  return __warptidy_access(At, Address, 4, 0, 0);
+  if ((Kind != Site::Reads && Kind != Site::Writes) || Size != 4 ||
+      uintptr_t(Address) % 4 || Stored || Me.IsMisled || !Me.Reads)
+    return accessAny(*At, Address, Size, Value, Stored);
+  Me.Owner->step(Me, *At);
+  return Kind == Site::Reads
+             ? observeWord<Site::Reads>(*At, Address, Me, Value)
+             : observeWord<Site::Writes>(*At, Address, Me, Value);
 }
 
 void __warptidy_end_access() { notify(AccessEnd{}); }
@@ -169,14 +198,6 @@ void __warptidy_enter(const Site *At) {
   Me.Calls.push_back(At);
 }
 
-void *__warptidy_frame(uint64_t Size, uint64_t Alignment) {
-  return me().Owner->frameOf(me(), Size, Alignment);
-}
-
-void __warptidy_started(void *Coroutine) {
-  me().Owner->started(me(), Coroutine);
-}
-
 void __warptidy_leave() { me().Calls.pop_back(); }
 
 uint32_t __warptidy_barrier(const Site *At, BarrierKind Kind, uint32_t Id,
@@ -206,8 +227,9 @@ uint32_t __warptidy_rejoin(const Site *At) {
 uint64_t __warptidy_collective(const Site *At, Collective Operation,
                                uint32_t Mask, uint64_t Value, uint32_t Source,
                                uint32_t Bounds) {
-  return me().Owner->collective(me(), *At,
-                                {Operation, Mask, Value, Source, Bounds});
+  Lane &Me = me();
+  Me.Call = {Operation, Mask, Value, Source, Bounds};
+  return Me.Owner->collective(Me, *At);
 }
 
 uint64_t __warptidy_special(Special Which, uint32_t Axis) {
