@@ -23,14 +23,7 @@ static std::vector<std::string> compiledWith(SourceTree &Tree,
   return {All.begin(), All.end()};
 }
 
-/// A file that cannot be read may hold anything.
-bool OtherFiles::holdsWord(const std::string &File, StringRef Word) {
-  const auto [Entry, IsNew] = Texts.try_emplace(File);
-  if (IsNew)
-    consumeError(readBuffer(File).moveInto(Entry->second));
-  if (!Entry->second)
-    return true;
-  const StringRef Text = Entry->second->getBuffer();
+static bool hasWord(StringRef Text, StringRef Word) {
   const auto Continues = [&](size_t At) {
     return At < Text.size() && isAsciiIdentifierContinue(Text[At]);
   };
@@ -39,6 +32,21 @@ bool OtherFiles::holdsWord(const std::string &File, StringRef Word) {
     if (!Continues(At - 1) && !Continues(At + Word.size()))
       return true;
   return false;
+}
+
+bool OtherFiles::holdsWord(const std::string &File, StringRef Word) {
+  if (const auto Known = Texts.find(File); Known != Texts.end())
+    return hasWord(Known->second, Word);
+  const auto Buffer = expectedToOptional(readBuffer(File));
+  // A file that cannot be read may hold anything.
+  if (!Buffer)
+    return true;
+  const StringRef Text = (*Buffer)->getBuffer();
+  if (Text.size() <= RoomForTexts) {
+    RoomForTexts -= Text.size();
+    Texts[File] = Text;
+  }
+  return hasWord(Text, Word);
 }
 
 bool OtherFiles::hold(const SearchesOfUnit &Unit, StringRef Name,

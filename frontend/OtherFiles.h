@@ -26,7 +26,7 @@ struct SearchesOfUnit {
 /// One for each parse that searched.
 using Searches = std::list<SearchesOfUnit>;
 
-/// Reads each file once, for any number of units.
+/// Serves any number of units, and keeps what it has read.
 class OtherFiles {
 public:
   /// Whether \p Name stands in a file that \p Unit did not read: in any of its
@@ -44,8 +44,8 @@ private:
   bool holdsWord(const std::string &File, llvm::StringRef Word);
 
   std::map<std::string, Root> Roots;
-  /// Null for a file that cannot be read.
-  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Texts;
+  llvm::StringMap<std::string> Texts;
+  size_t RoomForTexts = 32 << 20;
 };
 
 /// For UnitFacts::IsInOtherFiles. It reads nothing until it is called, which

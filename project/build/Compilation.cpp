@@ -49,14 +49,32 @@ static bool wrapsNvcc(StringRef Program, ArrayRef<std::string> Flags) {
           any_of(Flags, IsNvccOnly));
 }
 
+/// Asked of every flag of every command, so a regular expression is too slow.
+static bool shapesHostCode(StringRef Flag) {
+  static constexpr llvm::StringLiteral Whole[] = {"-O",
+                                                  "-Ofast",
+                                                  "-ffast-math",
+                                                  "-funroll-loops",
+                                                  "-ftree-vectorize",
+                                                  "-fwrapv",
+                                                  "-fno-strict-aliasing",
+                                                  "-Wall",
+                                                  "-Wextra"};
+  static constexpr llvm::StringLiteral Starts[] = {
+      "-march=",    "-mtune=", "-mcpu=", "-msse",    "-mssse",
+      "-mavx",      "-mfma",   "-mbmi",  "-fopenmp", "-fstack-protector",
+      "-fsanitize="};
+  if (Flag.size() == 3 && Flag.starts_with("-O"))
+    return StringRef("0123456789sgz").contains(Flag.back());
+  return is_contained(Whole, Flag) || any_of(Starts, [&](StringRef Start) {
+           return Flag.starts_with(Start);
+         });
+}
+
 std::vector<std::string> hostCodeFlags(ArrayRef<std::string> Flags) {
-  static const Regex Shaping(
-      "^-(O([0-9sgz]|fast)?|m(arch|tune|cpu)=.*|m(s?sse|avx|fma|bmi).*|"
-      "f(openmp.*|fast-math|unroll-loops|tree-vectorize|wrapv|"
-      "no-strict-aliasing|stack-protector.*|sanitize=.*)|W(all|extra))$");
   std::vector<std::string> Result;
   for (const std::string &Flag : Flags)
-    if (Shaping.match(Flag) && !is_contained(Result, Flag))
+    if (shapesHostCode(Flag) && !is_contained(Result, Flag))
       Result.push_back(Flag);
   return Result;
 }
