@@ -76,8 +76,8 @@ void UncheckedLaunchCheck::checkLaunch(const UncheckedLaunch &Facts,
     if (const auto Macro = Unseen.launchCheckAfter(*Start, *Function))
       return blame(*Macro, std::move(Found), "launches go unchecked");
   }
-  for (const FunctionDecl *Helper : Facts.Helpers)
-    if (const auto Check = dormantCheckIn(*Helper, Unseen))
+  if (Facts.Helper)
+    if (const auto Check = dormantCheckIn(*Facts.Helper, Unseen))
       return blame(*Check, std::move(Found), "launches go unchecked");
   Found.Notes = explain(Facts, Sources);
   // A function that returns a status has vouched for its launches; after any
@@ -105,7 +105,10 @@ void UncheckedLaunchCheck::checkLaunch(const UncheckedLaunch &Facts,
 }
 
 void UncheckedLaunchCheck::checkUnit(ASTContext &AST, UnseenCode &Unseen) {
-  for (const UncheckedLaunch &Facts : LastErrorFlow(AST).uncheckedLaunches())
+  LastErrorFlow Flow(AST, [&](const FunctionDecl &Helper) {
+    return dormantCheckIn(Helper, Unseen).has_value();
+  });
+  for (const UncheckedLaunch &Facts : Flow.uncheckedLaunches())
     checkLaunch(Facts, AST, Unseen);
   for (const auto &[Place, Found] : std::exchange(InMacros, {}))
     report(Found, AST);

@@ -55,7 +55,8 @@ static bool isCounted(const Stmt &Loop) {
 static bool mayBeRetried(const Stmt &Start, HostFunction &Body) {
   for (const Stmt *Outer = &Start; Outer; Outer = Body.parent(Outer))
     if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Outer) &&
-        !isCounted(*Outer))
+        !Body.remember({"is counted", {}, Outer},
+                       [&] { return isCounted(*Outer); }))
       return true;
   return false;
 }
@@ -107,36 +108,57 @@ static bool steersByStatus(const Stmt &Code, HostFunction &Body,
            anyPart(Branch->getThen(), llvm::IsaPred<CXXThrowExpr>));
 }
 
-/// Whether \p Later may find out that \p Call has failed, or make up for it.
-static bool followsUp(const Stmt &Later, const CallExpr &Call,
-                      HostFunction &Body) {
-  const auto *Other = dyn_cast<CallExpr>(&Later);
-  if (!Other || Other == &Call)
-    return false;
+static const Stmt *branchAround(const Stmt *Inner, HostFunction &Body) {
+  while (Inner && !isa<IfStmt>(Inner))
+    Inner = Body.parent(Inner);
+  return Inner;
+}
+
+/// Whether something after \p Start may find out that \p Call has failed, or
+/// make up for it: a launch of the same kernel does, under a condition of its
+/// own.
+static bool isFollowedUp(const CallExpr &Call, const Stmt &Start,
+                         HostFunction &Body) {
+  const auto Find = [&](const HostFunction::Question &Asked, auto IsWanted) {
+    return Body
+        .findAfter(&Start, Asked,
+                   [&](const Stmt *Next) {
+                     return IsWanted(Next) ? Step::Found : Step::Continue;
+                   })
+        .value_or(nullptr);
+  };
+  const std::string Name = calleeName(Call);
   if (!isa<CUDAKernelCallExpr>(Call))
-    return calleeName(*Other) == "cudaGetDevice" &&
-           calleeName(Call) == "cudaSetDevice";
-  if (calleeName(*Other) == calleeName(Call))
-    for (const Stmt *Outer = Other; Outer; Outer = Body.parent(Outer))
-      if (isa<IfStmt>(Outer))
-        return !anyPart(Outer,
-                        [&](const Stmt &Part) { return &Part == &Call; });
-  return false;
+    return Name == "cudaSetDevice" &&
+           Find({"is called", "cudaGetDevice"}, llvm::IsaPred<CallExpr>);
+  const Stmt *Conditional =
+      Find({"is called in a branch", Name},
+           [&](const Stmt *Next) { return branchAround(Next, Body); });
+  const auto IsInOtherBranch = [&](const Stmt *Next) {
+    const Stmt *Branch = branchAround(Next, Body);
+    for (const Stmt *Outer = &Call; Outer; Outer = Body.parent(Outer))
+      if (Outer == Branch)
+        return false;
+    return Branch != nullptr;
+  };
+  return Conditional &&
+         (IsInOtherBranch(Conditional) ||
+          Find({"is called in another branch", Name, branchAround(&Call, Body)},
+               IsInOtherBranch));
 }
 
 bool mayFallBack(const CallExpr &Call, const FunctionDecl &Function,
                  const CallerMap &Callers, FunctionBodies &Bodies) {
   const auto RecoversAfter = [&](const Stmt &Start, const FunctionDecl &In) {
     HostFunction &Body = Bodies.of(In);
-    return mayBeRetried(Start, Body) ||
-           Body.searchAfter(&Start,
-                            [&](const Stmt *Next) {
-                              return followsUp(*Next, Call, Body) ||
-                                             steersByStatus(*Next, Body, Bodies)
-                                         ? Step::Found
-                                         : Step::Continue;
-                            })
-               .value_or(false);
+    return mayBeRetried(Start, Body) || isFollowedUp(Call, Start, Body) ||
+           Body.findAfter(&Start, {"steers by a status"},
+                          [&](const Stmt *Next) {
+                            return steersByStatus(*Next, Body, Bodies)
+                                       ? Step::Found
+                                       : Step::Continue;
+                          })
+               .value_or(nullptr);
   };
   return RecoversAfter(Call, Function) ||
          Callers.anyCaller(Function, [&](const FunctionDecl &Each) {
@@ -149,8 +171,8 @@ bool mayFallBack(const CallExpr &Call, const FunctionDecl &Function,
 }
 
 static bool isOnlyRead(const VarDecl &Variable, HostFunction &Body) {
-  return llvm::all_of(Body.statements(), [&](const Stmt *Use) {
-    if (!isa<DeclRefExpr>(Use) || variableOf(Use) != &Variable)
+  return llvm::all_of(Body.statementsAbout(&Variable), [&](const Stmt *Use) {
+    if (!isa<DeclRefExpr>(Use))
       return true;
     do
       Use = Body.parent(Use);
@@ -183,7 +205,9 @@ static bool isFixed(const Stmt &Code, const FunctionDecl &In,
     if (Variable->hasLocalStorage()
             ? Variable->getDeclContext() != &In ||
                   Variable->getType()->isReferenceType() ||
-                  !isOnlyRead(*Variable, Bodies.of(In))
+                  !Bodies.of(In).remember(
+                      {"is only read", Variable},
+                      [&] { return isOnlyRead(*Variable, Bodies.of(In)); })
             : !Variable->getType().isConstQualified())
       return false;
     const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);

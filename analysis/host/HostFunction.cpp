@@ -1,4 +1,6 @@
 #include "analysis/host/HostFunction.h"
+#include "analysis/Syntax.h"
+#include "analysis/host/Functions.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -51,28 +53,62 @@ HostFunction::positionOf(const Stmt *Statement) {
   return Found == Positions.end() ? std::nullopt : std::optional(Found->second);
 }
 
-std::optional<bool>
-HostFunction::searchAfter(const Stmt *Start,
-                          llvm::function_ref<Step(const Stmt *)> Visit) {
+ArrayRef<const Stmt *> HostFunction::statementsAbout(const Topic &Subject) {
+  if (std::holds_alternative<std::monostate>(Subject))
+    return Statements;
+  if (!ByTopic) {
+    ByTopic.emplace();
+    for (const Stmt *Each : Statements) {
+      const auto *Store = dyn_cast<BinaryOperator>(Each);
+      const Stmt *Name = Store && Store->getOpcode() == BO_Assign
+                             ? Store->getLHS()
+                         : isa<DeclRefExpr>(Each) ? Each
+                                                  : nullptr;
+      if (const VarDecl *Variable = variableOf(Name))
+        (*ByTopic)[Variable].push_back(Each);
+      else if (const auto *Call = dyn_cast<CallExpr>(Each))
+        (*ByTopic)[calleeName(*Call)].push_back(Each);
+    }
+  }
+  return (*ByTopic)[Subject];
+}
+
+bool HostFunction::remember(const Question &Asked,
+                            llvm::function_ref<bool()> WorkOut) {
+  const auto Known = Answers.find(Asked);
+  return Known != Answers.end() ? Known->second : Answers[Asked] = WorkOut();
+}
+
+const PathSearch::Selection *HostFunction::selectionOf(const Topic &Subject) {
+  if (std::holds_alternative<std::monostate>(Subject))
+    return nullptr;
+  if (const auto Known = Selections.find(Subject); Known != Selections.end())
+    return &Known->second;
+  if (Reach.empty())
+    Reach = PathSearch::highestReach(**Flow);
+  std::vector<Position> Members;
+  for (const Stmt *Each : statementsAbout(Subject))
+    if (const std::optional<Position> At = positionOf(Each))
+      Members.push_back(*At);
+  return &Selections.try_emplace(Subject, Members, Reach).first->second;
+}
+
+std::optional<const Stmt *> HostFunction::findAfter(const Stmt *Start,
+                                                    const Question &Asked,
+                                                    PathSearch::Visitor Visit) {
   const std::optional<Position> From = positionOf(Start);
   if (!From)
     return std::nullopt;
-  SmallVector<Position> Pending{{From->first, From->second + 1}};
-  llvm::DenseSet<const CFGBlock *> Entered;
-  while (!Pending.empty()) {
-    auto [Block, Index] = Pending.pop_back_val();
-    Step Next = Step::Continue;
-    for (; Next == Step::Continue && Index < Block->size(); ++Index)
-      if (const auto Element = (*Block)[Index].getAs<CFGStmt>())
-        Next = Visit(Element->getStmt());
-    if (Next == Step::Found)
-      return true;
-    if (Next == Step::Continue)
-      for (const CFGBlock *Successor : Block->succs())
-        if (Successor && Entered.insert(Successor).second)
-          Pending.emplace_back(Successor, 0);
-  }
-  return false;
+  return Searches.try_emplace(Asked, selectionOf(Asked.Subject))
+      .first->second.find({From->first, From->second + 1}, Visit);
+}
+
+std::optional<bool> HostFunction::searchAfter(const Stmt *Start,
+                                              PathSearch::Visitor Visit) {
+  const std::optional<Position> From = positionOf(Start);
+  if (!From)
+    return std::nullopt;
+  return PathSearch().find({From->first, From->second + 1}, Visit) != nullptr;
 }
 
 bool HostFunction::leadsToExit(const Stmt *Start) {

@@ -196,18 +196,18 @@ LastErrorFlow::Reading LastErrorFlow::readingAfter(const CallExpr &Call,
                                                    HostFunction &Function) {
   const auto IsRead = [&](bool PastLaunches) {
     return Function
-        .searchAfter(&Call,
-                     [&](const Stmt *Next) {
-                       const Effect Kind = effectOf(Next, Function);
-                       if (Kind == Effect::Reads && !isInVain(Next, Function))
-                         return Step::Found;
-                       return Kind == Effect::Clears ||
-                                      (!PastLaunches &&
-                                       isa<CUDAKernelCallExpr>(Next))
-                                  ? Step::EndPath
-                                  : Step::Continue;
-                     })
-        .value_or(false);
+        .findAfter(&Call, {"reads the status", {}, unsigned(PastLaunches)},
+                   [&](const Stmt *Next) {
+                     const Effect Kind = effectOf(Next, Function);
+                     if (Kind == Effect::Reads && !isInVain(Next, Function))
+                       return Step::Found;
+                     return Kind == Effect::Clears ||
+                                    (!PastLaunches &&
+                                     isa<CUDAKernelCallExpr>(Next))
+                                ? Step::EndPath
+                                : Step::Continue;
+                   })
+        .value_or(nullptr);
   };
   if (!summaryOf(Function.decl()).HasRead || !IsRead(/*PastLaunches=*/true))
     return Reading::Never;
@@ -228,30 +228,84 @@ static bool mayLeaveCheckToCallers(const FunctionDecl &Function) {
          !Function.getReturnType()->isIntegralOrEnumerationType();
 }
 
+LastErrorFlow::Effect LastErrorFlow::effectOnLaunch(const Stmt *Statement,
+                                                    HostFunction &Function,
+                                                    bool IsInTeam) {
+  const Effect Kind = effectOf(Statement, Function);
+  return Kind != Effect::None && IsInTeam && !mayRunInTeam(Statement, Function)
+             ? Effect::None
+             : Kind;
+}
+
+/// Of the calls that may be the first to clear the error, the one that a search
+/// meets last; or null.
+const Stmt *LastErrorFlow::clearAfter(const Stmt *Start, HostFunction &Function,
+                                      bool IsInTeam) {
+  const auto Clears = [&](const Stmt *Next) {
+    return effectOnLaunch(Next, Function, IsInTeam) == Effect::Clears;
+  };
+  const auto FindOtherThan = [&](const Stmt *Excluded) {
+    return Function
+        .findAfter(Start,
+                   {IsInTeam ? "clears in a team" : "clears", {}, Excluded},
+                   [&](const Stmt *Next) {
+                     return Next == Excluded ? Step::EndPath
+                            : Clears(Next)   ? Step::Found
+                                             : Step::Continue;
+                   })
+        .value_or(nullptr);
+  };
+  const Stmt *Last = FindOtherThan(nullptr);
+  if (Last && FindOtherThan(Last))
+    Function.searchAfter(Start, [&](const Stmt *Next) {
+      if (!Clears(Next))
+        return Step::Continue;
+      Last = Next;
+      return Step::EndPath;
+    });
+  return Last;
+}
+
 bool LastErrorFlow::isReadAfter(const Site &From, UncheckedLaunch &Facts) {
   HostFunction &Body = bodyOf(*From.second);
   if (!Facts.Thread)
     Facts.Thread = parallelRegionAround(*From.first, Body);
-  const std::optional<bool> IsRead =
-      Body.searchAfter(From.first, [&](const Stmt *Next) {
-        Effect Kind = effectOf(Next, Body);
-        if (Kind != Effect::None && Facts.Thread && !mayRunInTeam(Next, Body))
-          Kind = Effect::None;
-        if (Kind == Effect::Reads)
-          return Step::Found;
-        const auto *Call = dyn_cast<CallExpr>(Next);
-        if (Kind == Effect::Clears) {
-          Facts.Clear = Call;
-          return Step::EndPath;
-        }
-        if (const FunctionDecl *Helper = userBodyCalledBy(Next))
-          Facts.Helpers.push_back(Helper);
-        if (Call && !Facts.Wait && waitsForDevice(*Call))
-          Facts.Wait = Call;
-        return Step::Continue;
+  const bool IsInTeam = Facts.Thread != nullptr;
+  const auto FindWhilePending = [&](std::string_view Name, auto IsWanted) {
+    return Body.findAfter(
+        From.first, {Name, {}, unsigned(IsInTeam)}, [&](const Stmt *Next) {
+          const Effect Kind = effectOnLaunch(Next, Body, IsInTeam);
+          return Kind == Effect::Clears ? Step::EndPath
+                 : IsWanted(Next, Kind) ? Step::Found
+                                        : Step::Continue;
+        });
+  };
+  const std::optional<const Stmt *> Read =
+      FindWhilePending("reads the error", [](const Stmt *, Effect Kind) {
+        return Kind == Effect::Reads;
       });
-  return IsRead.value_or(summaryOf(*From.second).HasRead) ||
-         hasReadingDestructor(Body);
+  if ((Read ? *Read != nullptr : summaryOf(*From.second).HasRead) ||
+      Body.remember({"has a reading destructor"},
+                    [&] { return hasReadingDestructor(Body); }))
+    return true;
+
+  if (const Stmt *Clear = clearAfter(From.first, Body, IsInTeam))
+    Facts.Clear = cast<CallExpr>(Clear);
+  const auto Waits = [](const Stmt *Next, Effect) {
+    return isa<CallExpr>(Next) && waitsForDevice(*cast<CallExpr>(Next));
+  };
+  if (!Facts.Wait)
+    Facts.Wait = cast_or_null<CallExpr>(
+        FindWhilePending("waits", Waits).value_or(nullptr));
+  const auto CallsHelper = [&](const Stmt *Next, Effect) {
+    const FunctionDecl *Helper = userBodyCalledBy(Next);
+    return Helper && WouldCheck && WouldCheck(*Helper);
+  };
+  if (!Facts.Helper)
+    if (const Stmt *Call =
+            FindWhilePending("would check", CallsHelper).value_or(nullptr))
+      Facts.Helper = userBodyCalledBy(Call);
+  return false;
 }
 
 LastErrorFlow::Verdict

@@ -19,14 +19,18 @@ struct UncheckedLaunch {
   const clang::CallExpr *Clear = nullptr;
   /// What starts the thread that launches, or the OpenMP region that does.
   const clang::Stmt *Thread = nullptr;
-  /// The user's functions that are called later.
-  std::vector<const clang::FunctionDecl *> Helpers = {};
+  /// A function that is called later, and would check in another build.
+  const clang::FunctionDecl *Helper = nullptr;
 };
 
 /// The functions of one translation unit, each analysed once.
 class LastErrorFlow {
 public:
-  explicit LastErrorFlow(clang::ASTContext &AST) : Bodies(AST) {}
+  /// Whether a function of the user's would check a launch in another build.
+  using HelperTest = std::function<bool(const clang::FunctionDecl &)>;
+
+  explicit LastErrorFlow(clang::ASTContext &AST, HelperTest WouldCheck = {})
+      : Bodies(AST), WouldCheck(std::move(WouldCheck)) {}
 
   llvm::ArrayRef<const clang::FunctionDecl *> functions() const {
     return Bodies.functions();
@@ -66,11 +70,17 @@ private:
     return summaryOf(Function).First == Effect::Reads;
   }
   bool hasReadingDestructor(HostFunction &Function);
+  /// Only what runs in the team counts for a launch that \p IsInTeam.
+  Effect effectOnLaunch(const clang::Stmt *Statement, HostFunction &Function,
+                        bool IsInTeam);
+  const clang::Stmt *clearAfter(const clang::Stmt *Start,
+                                HostFunction &Function, bool IsInTeam);
   bool isReadAfter(const Site &From, UncheckedLaunch &Facts);
   Verdict follow(const Site &From, UncheckedLaunch &Facts,
                  llvm::DenseSet<const clang::FunctionDecl *> &Seen);
 
   FunctionBodies Bodies;
+  HelperTest WouldCheck;
   llvm::DenseMap<const clang::FunctionDecl *, Summary> Summaries;
   /// Where each function is called or has its address taken.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Site>> Uses;

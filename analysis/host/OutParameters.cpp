@@ -58,24 +58,33 @@ static const Decl *holderOf(const Expr &Place) {
   return First ? holderOf(*First) : nullptr;
 }
 
-/// Whether \p Place holds a known value if the call that is to set it fails.
-static bool isPreset(const Expr &Place, HostFunction &Body) {
+/// The variables that an assignment or `memset` gives a value.
+static llvm::DenseSet<const Decl *> assignedIn(const HostFunction &Body) {
+  llvm::DenseSet<const Decl *> Variables;
+  for (const Stmt *Next : Body.statements())
+    if (const auto *Store = dyn_cast<BinaryOperator>(Next);
+        Store && Store->getOpcode() == BO_Assign)
+      Variables.insert(holderOf(*Store->getLHS()));
+    else if (const auto *Fill = dyn_cast<CallExpr>(Next);
+             Fill && calleeName(*Fill) == "memset")
+      anyPart(Fill, [&](const Stmt &Part) {
+        Variables.insert(variableOf(&Part));
+        return false;
+      });
+  return Variables;
+}
+
+bool OutParameters::isPreset(const Expr &Place, const FunctionDecl &In) {
   const VarDecl *Variable = variableOf(&Place);
   if (!Variable || !Variable->isLocalVarDecl() || Variable->isStaticLocal())
     return !Place.getType()->isRecordType();
   if (const Expr *Initial = Variable->getInit();
       Initial && !isa<CXXConstructExpr>(Initial))
     return true;
-  return llvm::any_of(Body.statements(), [&](const Stmt *Next) {
-    if (const auto *Store = dyn_cast<BinaryOperator>(Next))
-      return Store->getOpcode() == BO_Assign &&
-             holderOf(*Store->getLHS()) == Variable;
-    const auto *Fill = dyn_cast<CallExpr>(Next);
-    return Fill && calleeName(*Fill) == "memset" &&
-           anyPart(Fill, [&](const Stmt &Part) {
-             return variableOf(&Part) == Variable;
-           });
-  });
+  const auto [Known, IsNew] = Assigned.try_emplace(&In);
+  if (IsNew)
+    Known->second = assignedIn(Bodies.of(In));
+  return Known->second.contains(Variable);
 }
 
 /// `if (p) { cudaFree(p); p = nullptr; }` handles no failure.
@@ -190,8 +199,10 @@ bool OutParameters::reachesTest(const Stmt &Value, const FunctionDecl &In) {
   HostFunction &Body = Bodies.of(In);
   if (const Stmt *Test = testOf(Value, Body)) {
     const IfStmt *Branch = branchOn(Test, Body);
-    return !Branch ||
-           !(guardsRelease(Branch) || guardsFirstUse(Branch, *Setter, Body));
+    if (!Branch || guardsRelease(Branch))
+      return !Branch;
+    Guards.insert(Branch);
+    return !guardsFirstUse(Branch, *Setter, Body);
   }
   const Stmt *Whole = Body.parent(&Value);
   if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Whole))
@@ -236,6 +247,28 @@ bool OutParameters::reachesTest(const Stmt &Value, const FunctionDecl &In) {
   return reachesTest(*Outer, In);
 }
 
+/// Many calls may set one variable. The answer is the same for all that lie in
+/// none of the branches on its tests.
+bool OutParameters::isOutputTested(const Expr &Output, const FunctionDecl &In) {
+  const auto IsGuarded = [&](const llvm::DenseSet<const Stmt *> &Branches) {
+    HostFunction &Body = Bodies.of(In);
+    for (const Stmt *Outer = Setter; Outer; Outer = Body.parent(Outer))
+      if (Branches.contains(Outer))
+        return true;
+    return !Branches.empty() && isLambdaCallOperator(&In);
+  };
+  const std::tuple Key(holderOf(Output), &In, SetsPointer);
+  if (const auto Known = Answers.find(Key);
+      Known != Answers.end() && !IsGuarded(Known->second.Guards))
+    return Known->second.IsTested;
+  Followed.clear();
+  Guards.clear();
+  const bool IsTested = isTargetTested(Output, In);
+  if (!IsGuarded(Guards))
+    Answers[Key] = {IsTested, Guards};
+  return IsTested;
+}
+
 bool OutParameters::revealFailure(const CallExpr &Call,
                                   const FunctionDecl &Function) {
   // The same goes for what a copy or a computation writes.
@@ -261,14 +294,13 @@ bool OutParameters::revealFailure(const CallExpr &Call,
       return false;
     // A failed allocation leaves null, and a failed count 0.
     SetsPointer = (Place ? Place->getType() : Set)->isPointerType();
-    const bool IsPreset = Place && isPreset(*Place, Bodies.of(Function));
+    const bool IsPreset = Place && isPreset(*Place, Function);
     if (!SetsPointer && !IsPreset && !countsDevices(Call) &&
         (Place || !Set->isArithmeticType() || !StringRef(Name).contains("Get")))
       return false;
     // A function that hands out a preset count is a probe, whoever tests it.
-    Followed.clear();
     return (countsDevices(Call) && !Function.isMain() && IsPreset) ||
-           isTargetTested(*Bare, Function);
+           isOutputTested(*Bare, Function);
   });
 }
 

@@ -31,6 +31,14 @@ public:
 private:
   using Use = std::pair<const clang::Expr *, const clang::FunctionDecl *>;
 
+  struct Answer {
+    bool IsTested;
+    llvm::DenseSet<const clang::Stmt *> Guards;
+  };
+
+  /// Whether \p Place holds a known value if the call that is to set it fails.
+  bool isPreset(const clang::Expr &Place, const clang::FunctionDecl &In);
+  bool isOutputTested(const clang::Expr &Output, const clang::FunctionDecl &In);
   bool isTargetTested(const clang::Expr &Target, const clang::FunctionDecl &In);
   bool isTested(const clang::Decl *Holder);
   bool reachesTest(const clang::Stmt &Value, const clang::FunctionDecl &In);
@@ -40,10 +48,18 @@ private:
   FunctionBodies &Bodies;
   /// Where each variable and member is named.
   llvm::DenseMap<const clang::Decl *, std::vector<Use>> Uses;
-  /// These three are for one question.
+  std::map<const clang::FunctionDecl *, llvm::DenseSet<const clang::Decl *>>
+      Assigned;
+  /// By the variable, the function that sets it, and whether it is a pointer.
+  std::map<std::tuple<const clang::Decl *, const clang::FunctionDecl *, bool>,
+           Answer>
+      Answers;
+  /// These four are for one question.
   const clang::CallExpr *Setter = nullptr;
   bool SetsPointer = false;
   llvm::DenseSet<const void *> Followed;
+  /// The branches that were asked whether they hold the setter.
+  llvm::DenseSet<const clang::Stmt *> Guards;
 };
 
 } // namespace warptidy

@@ -168,20 +168,24 @@ static bool isReadOutOfSight(const VarDecl &Variable, HostFunction &Function) {
       Variable.getType()->isReferenceType() ||
       Variable.getType()->isRecordType() || Variable.hasAttr<UnusedAttr>())
     return true;
-  return llvm::any_of(Function.statements(), [&](const Stmt *Use) {
-    // A dependent lambda does not list its captures yet.
-    if (isa<LambdaExpr>(Use) && Function.decl().isDependentContext())
-      return true;
-    if (!isa<DeclRefExpr>(Use) || variableOf(Use) != &Variable)
-      return false;
-    const Stmt *Parent = Function.parent(Use);
-    if (isa_and_nonnull<UnaryOperator, LambdaExpr, DeclStmt, CXXConstructExpr,
-                        InitListExpr>(Parent))
-      return true;
-    while (Parent && !isa<CXXCatchStmt>(Parent))
-      Parent = Function.parent(Parent);
-    return Parent != nullptr;
-  });
+  // A dependent lambda does not list its captures yet.
+  if (Function.decl().isDependentContext() &&
+      Function.remember({"has a lambda"}, [&] {
+        return llvm::any_of(Function.statements(), llvm::IsaPred<LambdaExpr>);
+      }))
+    return true;
+  return llvm::any_of(
+      Function.statementsAbout(&Variable), [&](const Stmt *Use) {
+        if (!isa<DeclRefExpr>(Use))
+          return false;
+        const Stmt *Parent = Function.parent(Use);
+        if (isa_and_nonnull<UnaryOperator, LambdaExpr, DeclStmt,
+                            CXXConstructExpr, InitListExpr>(Parent))
+          return true;
+        while (Parent && !isa<CXXCatchStmt>(Parent))
+          Parent = Function.parent(Parent);
+        return Parent != nullptr;
+      });
 }
 
 static StatusFate fateOf(const Expr &Status, HostFunction &Function,
@@ -189,36 +193,72 @@ static StatusFate fateOf(const Expr &Status, HostFunction &Function,
 static StatusFate fateInCallee(const Stmt *Argument, HostFunction &Function,
                                unsigned Depth);
 
+/// A search for a read of \p Variable. \p Judge is given each of them.
+static auto searchForRead(const VarDecl &Variable, HostFunction &Function,
+                          auto Judge) {
+  return [&Variable, &Function, Judge](const Stmt *Next) {
+    using Step = HostFunction::Step;
+    if (const BinaryOperator *Assignment = asAssignment(Next);
+        Assignment && variableOf(Assignment->getLHS()) == &Variable)
+      return Step::EndPath;
+    if (!isa<DeclRefExpr>(Next) || variableOf(Next) != &Variable)
+      return Step::Continue;
+    const BinaryOperator *Around = asAssignment(Function.parent(Next));
+    return !(Around && Around->getLHS() == Next) && Judge(Next)
+               ? Step::Found
+               : Step::Continue;
+  };
+}
+
+/// An assignment to \p Variable that can come next after \p Store, or null.
+static const Expr *overwriteAfter(const Stmt *Store, const VarDecl &Variable,
+                                  HostFunction &Function) {
+  using Step = HostFunction::Step;
+  const auto FindOtherThan = [&](const Stmt *Excluded) {
+    return Function
+        .findAfter(Store, {"is overwritten", &Variable, Excluded},
+                   [&](const Stmt *Next) {
+                     return Next == Excluded     ? Step::EndPath
+                            : asAssignment(Next) ? Step::Found
+                                                 : Step::Continue;
+                   })
+        .value_or(nullptr);
+  };
+  const Stmt *Next = FindOtherThan(nullptr);
+  // A loop leads back to the store itself.
+  return cast_or_null<Expr>(Next == Store ? FindOtherThan(Store) : Next);
+}
+
 static StatusFate fateInVariable(const VarDecl &Variable, const Stmt *Store,
                                  HostFunction &Function, unsigned Depth) {
-  using Step = HostFunction::Step;
-  if (isReadOutOfSight(Variable, Function))
+  if (Function.remember({"is read out of sight", &Variable},
+                        [&] { return isReadOutOfSight(Variable, Function); }))
     return {};
-  const Expr *Overwrite = nullptr;
-  StatusFate Handed;
-  const std::optional<bool> IsRead =
-      Function.searchAfter(Store, [&](const Stmt *Next) {
-        if (const BinaryOperator *Assignment = asAssignment(Next);
-            Assignment && variableOf(Assignment->getLHS()) == &Variable) {
-          if (!Overwrite && Assignment != Store)
-            Overwrite = Assignment;
-          return Step::EndPath;
-        }
-        if (!isa<DeclRefExpr>(Next) || variableOf(Next) != &Variable)
-          return Step::Continue;
-        const BinaryOperator *Around = asAssignment(Function.parent(Next));
-        if (Around && Around->getLHS() == Next)
-          return Step::Continue;
-        Handed = fateInCallee(carrierOf(Next, Function), Function, Depth);
-        return Handed.What == StatusFate::Ignored ? Step::Continue
-                                                  : Step::Found;
-      });
-  if (IsRead.value_or(true))
+  const auto FateOfRead = [&](const Stmt *Read) {
+    return fateInCallee(carrierOf(Read, Function), Function, Depth);
+  };
+  if (Function.findAfter(
+          Store, {"is read", &Variable, Depth},
+          searchForRead(Variable, Function, [&](const Stmt *Read) {
+            return FateOfRead(Read).What != StatusFate::Ignored;
+          })) != nullptr)
     return {};
-  if (Handed.What == StatusFate::Ignored) {
+  if (Function.findAfter(Store, {"is handed on", &Variable},
+                         searchForRead(Variable, Function, [](const Stmt *) {
+                           return true;
+                         })) != nullptr) {
+    // The last function that ignores it takes the blame.
+    const Stmt *Last = nullptr;
+    Function.searchAfter(
+        Store, searchForRead(Variable, Function, [&](const Stmt *Read) {
+          Last = Read;
+          return false;
+        }));
+    StatusFate Handed = FateOfRead(Last);
     Handed.Variable = &Variable;
     return Handed;
   }
+  const Expr *Overwrite = overwriteAfter(Store, Variable, Function);
   return {Overwrite ? StatusFate::Overwritten : StatusFate::NeverRead,
           &Variable, Overwrite};
 }

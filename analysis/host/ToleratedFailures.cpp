@@ -82,6 +82,18 @@ bool ToleratedFailures::runsAtTeardown(const FunctionDecl &Function) const {
   });
 }
 
+static bool onlyReleases(const HostFunction &Body) {
+  bool Releases = false, Works = false;
+  for (const Stmt *Next : Body.statements())
+    if (const auto *Other = dyn_cast<CallExpr>(Next)) {
+      const bool IsStatus = isStatusType(Other->getType());
+      Releases |= IsStatus && releasesResource(*Other);
+      Works |= isa<CUDAKernelCallExpr>(Other) ||
+               (IsStatus && StringRef(calleeName(*Other)).contains("alloc"));
+    }
+  return Releases && !Works;
+}
+
 bool ToleratedFailures::mustGoOn(const CallExpr &Call,
                                  const FunctionDecl &Function) {
   static const llvm::Regex Hint(
@@ -97,15 +109,8 @@ bool ToleratedFailures::mustGoOn(const CallExpr &Call,
       return true;
 
   // A function that only releases is what an unseen destructor would call.
-  bool Releases = false, Works = false;
-  for (const Stmt *Next : Body.statements())
-    if (const auto *Other = dyn_cast<CallExpr>(Next)) {
-      const bool IsStatus = isStatusType(Other->getType());
-      Releases |= IsStatus && releasesResource(*Other);
-      Works |= isa<CUDAKernelCallExpr>(Other) ||
-               (IsStatus && StringRef(calleeName(*Other)).contains("alloc"));
-    }
-  return Releases && !Works && failureCost(Call) != FailureCost::WrongData &&
+  return Body.remember({"only releases"}, [&] { return onlyReleases(Body); }) &&
+         failureCost(Call) != FailureCost::WrongData &&
          Callers.anyCaller(Function, [&](const FunctionDecl &Each) {
            return Callers.isCalledIndirectly(Each) ||
                   Callers.mayBeCalledFromOtherFiles(Each);
@@ -155,6 +160,8 @@ bool ToleratedFailures::survivesFailure(const CallExpr &Call,
       Store && Store->isAssignmentOp() ? variableOf(Store->getLHS()) : nullptr;
   if (isFatal(Call, Body) || (Target && isFatal(*Store, Body)))
     return false;
+  if (!Target && !isa_and_nonnull<DeclStmt>(Body.parent(Value)))
+    return true;
   // Otherwise the first look at the variable that holds the status decides.
   bool Ends = false;
   const std::optional<bool> GoesOn =
@@ -170,27 +177,35 @@ bool ToleratedFailures::survivesFailure(const CallExpr &Call,
   return GoesOn.value_or(true) || !Ends;
 }
 
-bool ToleratedFailures::mayBePendingAt(const Stmt &Place,
-                                       const FunctionDecl &Function) {
-  if (!Survived) {
-    Survived.emplace();
-    for (const FunctionDecl *Each : Bodies.functions())
-      for (const Stmt *Next : Bodies.of(*Each).statements())
-        if (const auto *Call = dyn_cast<CallExpr>(Next);
-            Call && !isDeviceCode(*Each) && survivesFailure(*Call, *Each))
-          Survived->emplace_back(Call, Each);
+ToleratedFailures::Pending ToleratedFailures::findPending() {
+  Pending Found;
+  for (const FunctionDecl *Each : Bodies.functions()) {
+    HostFunction &Body = Bodies.of(*Each);
+    const auto Mark = [&](const Stmt *Next) {
+      return !isa<CallExpr>(Next) || Found.InMain.insert(Next).second
+                 ? Step::Continue
+                 : Step::EndPath;
+    };
+    for (const Stmt *Next : Body.statements())
+      if (const auto *Call = dyn_cast<CallExpr>(Next);
+          Call && !isDeviceCode(*Each) && survivesFailure(*Call, *Each)) {
+        Found.IsOutsideMain = true;
+        // Any function but main() may run twice.
+        Found.IsEverywhere = !Each->isMain() || !Body.searchAfter(Call, Mark);
+        if (Found.IsEverywhere)
+          return Found;
+      }
   }
-  return llvm::any_of(*Survived, [&](const Site &Failure) {
-    // Any function but main() may run twice.
-    if (Failure.second != &Function || !Function.isMain())
-      return true;
-    return Bodies.of(Function)
-        .searchAfter(Failure.first,
-                     [&](const Stmt *Next) {
-                       return Next == &Place ? Step::Found : Step::Continue;
-                     })
-        .value_or(true);
-  });
+  return Found;
+}
+
+bool ToleratedFailures::mayBePendingAt(const CallExpr &Place,
+                                       const FunctionDecl &Function) {
+  if (!Survived)
+    Survived = findPending();
+  return Survived->IsEverywhere ||
+         (Function.isMain() ? Survived->InMain.contains(&Place)
+                            : Survived->IsOutsideMain);
 }
 
 } // namespace warptidy

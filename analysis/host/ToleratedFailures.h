@@ -26,12 +26,20 @@ public:
   bool mayThrowFrom(const clang::FunctionDecl &Function) const;
   /// Whether the runtime may still hold a tolerated failure as its last error
   /// when \p Place is reached.
-  bool mayBePendingAt(const clang::Stmt &Place,
+  bool mayBePendingAt(const clang::CallExpr &Place,
                       const clang::FunctionDecl &Function);
+  HostFunction &bodyOf(const clang::FunctionDecl &Definition) {
+    return Bodies.of(Definition);
+  }
 
 private:
-  using Site = std::pair<const clang::CallExpr *, const clang::FunctionDecl *>;
+  /// Where a call may have left a failure behind.
+  struct Pending {
+    bool IsEverywhere = false, IsOutsideMain = false;
+    llvm::DenseSet<const clang::Stmt *> InMain;
+  };
 
+  Pending findPending();
   bool survivesFailure(const clang::CallExpr &Call,
                        const clang::FunctionDecl &Function);
   bool runsAtTeardown(const clang::FunctionDecl &Function) const;
@@ -39,8 +47,7 @@ private:
   CallerMap Callers;
   FunctionBodies Bodies;
   OutParameters Outputs;
-  /// The calls that may leave a failure behind.
-  std::optional<std::vector<Site>> Survived;
+  std::optional<Pending> Survived;
 };
 
 } // namespace warptidy

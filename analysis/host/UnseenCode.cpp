@@ -30,6 +30,24 @@ std::vector<Token> UnseenCode::definitionAt(SourceLocation Name) const {
   return Tokens;
 }
 
+ArrayRef<SourceLocation> UnseenCode::alternativesTo(const MacroInfo &Macro,
+                                                    StringRef Name) {
+  const auto [Known, IsNew] = Alternatives.try_emplace(&Macro);
+  if (!IsNew)
+    return Known->second;
+  const auto [File, Active] =
+      Sources.getDecomposedLoc(Macro.getDefinitionLoc());
+  const StringRef Text = Sources.getBufferData(File);
+  for (size_t At = Text.find(Name); At != StringRef::npos;
+       At = Text.find(Name, At + 1)) {
+    const StringRef Rest = Text.substr(At + Name.size());
+    if (At != Active && Text.take_front(At).rtrim(" \t").ends_with("define") &&
+        !Rest.empty() && !isAsciiIdentifierContinue(Rest.front()))
+      Known->second.push_back(Sources.getComposedLoc(File, At));
+  }
+  return Known->second;
+}
+
 std::optional<DormantCheck> UnseenCode::dormant(const Word &Use,
                                                 MacroTest Checks) {
   const auto [Name, UseLoc] = Use;
@@ -38,18 +56,9 @@ std::optional<DormantCheck> UnseenCode::dormant(const Word &Use,
           .getMacroInfo();
   if (!Macro || Macro->getDefinitionLoc().isInvalid())
     return std::nullopt;
-  const auto [File, Active] =
-      Sources.getDecomposedLoc(Macro->getDefinitionLoc());
-  const StringRef Text = Sources.getBufferData(File);
-  for (size_t At = Text.find(Name); At != StringRef::npos;
-       At = Text.find(Name, At + 1)) {
-    const StringRef Rest = Text.substr(At + Name.size());
-    if (At != Active && Text.take_front(At).rtrim(" \t").ends_with("define") &&
-        !Rest.empty() && !isAsciiIdentifierContinue(Rest.front()) &&
-        Checks(definitionAt(Sources.getComposedLoc(File, At))))
-      return DormantCheck{Name.str(), Macro->getDefinitionLoc(),
-                          Sources.getComposedLoc(File, At), UseLoc};
-  }
+  for (const SourceLocation Other : alternativesTo(*Macro, Name))
+    if (Checks(definitionAt(Other)))
+      return DormantCheck{Name.str(), Macro->getDefinitionLoc(), Other, UseLoc};
   return std::nullopt;
 }
 
@@ -117,10 +126,10 @@ std::optional<DormantCheck> UnseenCode::macroAround(const CallExpr &Call) {
   return std::nullopt;
 }
 
-std::vector<UnseenCode::Word>
-UnseenCode::wordsAfter(SourceLocation Start,
-                       const FunctionDecl &Function) const {
-  const auto [File, Begin] = Sources.getDecomposedExpansionLoc(Start);
+std::vector<UnseenCode::Word> UnseenCode::wordsOf(const FunctionDecl &Function,
+                                                  FileID File) const {
+  const auto [BeginFile, Begin] =
+      Sources.getDecomposedExpansionLoc(Function.getBody()->getBeginLoc());
   const auto [EndFile, End] =
       Sources.getDecomposedExpansionLoc(Function.getBody()->getEndLoc());
   std::vector<Word> Words;
@@ -128,7 +137,7 @@ UnseenCode::wordsAfter(SourceLocation Start,
     return Words;
   const StringRef Text = Sources.getBufferData(File);
   Lexer Raw(Sources.getLocForStartOfFile(File), PP.getLangOpts(), Text.begin(),
-            Text.begin() + Begin, Text.end());
+            Text.begin() + (BeginFile == File ? Begin : 0), Text.end());
   for (Token Next;
        !Raw.LexFromRawLexer(Next) && Raw.getCurrentBufferOffset() <= End;)
     if (Next.is(tok::raw_identifier))
@@ -136,22 +145,30 @@ UnseenCode::wordsAfter(SourceLocation Start,
   return Words;
 }
 
-std::optional<DormantCheck> UnseenCode::launchCheckAmong(ArrayRef<Word> Words) {
+std::vector<DormantCheck> UnseenCode::launchChecksAmong(ArrayRef<Word> Words) {
   const auto Reads = [](ArrayRef<Token> Definition) {
     return llvm::any_of(Definition, [](const Token &Each) {
       return namesLastError(wordOf(Each));
     });
   };
+  std::vector<DormantCheck> Checks;
   for (const Word &Next : Words)
     if (auto Macro = dormant(Next, Reads);
         Macro && !Reads(definitionAt(Macro->Definition)))
-      return Macro;
-  return std::nullopt;
+      Checks.push_back(std::move(*Macro));
+  return Checks;
 }
 
 std::optional<DormantCheck>
 UnseenCode::launchCheckAfter(const Stmt &Start, const FunctionDecl &Function) {
-  return launchCheckAmong(wordsAfter(Start.getEndLoc(), Function));
+  const SourceLocation From = Sources.getExpansionLoc(Start.getEndLoc());
+  const FileID File = Sources.getFileID(From);
+  auto &Checks = Texts[{&Function, File}].LaunchChecks;
+  if (!Checks)
+    Checks = launchChecksAmong(wordsOf(Function, File));
+  const auto Next = llvm::partition_point(
+      *Checks, [&](const DormantCheck &Each) { return Each.Use < From; });
+  return Next == Checks->end() ? std::nullopt : std::optional(*Next);
 }
 
 DormantCheck UnseenCode::blameOn(const FunctionDecl &Function,
@@ -171,10 +188,11 @@ UnseenCode::launchCheckIn(const FunctionDecl &Helper, unsigned Depth) {
   if (llvm::any_of(Statements, llvm::IsaPred<CUDAKernelCallExpr>) ||
       hasErrorsIn(Helper))
     return std::nullopt;
-  const std::vector<Word> Words =
-      wordsAfter(Helper.getBody()->getBeginLoc(), Helper);
-  if (auto Macro = launchCheckAmong(Words))
-    return Macro;
+  const std::vector<Word> Words = wordsOf(
+      Helper,
+      Sources.getDecomposedExpansionLoc(Helper.getBody()->getBeginLoc()).first);
+  if (const auto Macros = launchChecksAmong(Words); !Macros.empty())
+    return Macros.front();
   for (const auto &[Name, Loc] : Words)
     if (llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"}, Name) &&
         llvm::none_of(Statements, [&](const Stmt *Each) {
@@ -214,33 +232,59 @@ bool UnseenCode::hasErrorsIn(const FunctionDecl &Function) const {
   });
 }
 
-bool UnseenCode::rejectedAfter(
-    const Stmt &Start, const FunctionDecl &Function,
-    llvm::function_ref<bool(StringRef)> Matters) const {
+const llvm::StringMap<SourceLocation> &
+UnseenCode::opaqueCallsIn(const FunctionDecl &Function) {
+  const auto [Known, IsNew] = OpaqueCalls.try_emplace(&Function);
   const ASTContext &AST = Function.getASTContext();
-  if (mayHaveOpaqueCode(AST) &&
-      anyPart(Function.getBody(), [&](const Stmt &Part) {
-        return isa<CallExpr>(Part) && isOpaquePart(Part) &&
-               Sources.isBeforeInTranslationUnit(Start.getBeginLoc(),
-                                                 Part.getEndLoc()) &&
-               Matters(opaqueName(cast<Expr>(Part), AST));
-      }))
-    return true;
-  if (Facts ? Facts->Errors.empty() : !PP.getDiagnostics().hasErrorOccurred())
-    return false;
+  if (IsNew && mayHaveOpaqueCode(AST))
+    anyPart(Function.getBody(), [&](const Stmt &Part) {
+      if (isa<CallExpr>(Part) && isOpaquePart(Part))
+        if (SourceLocation &Last =
+                Known->second[opaqueName(cast<Expr>(Part), AST)];
+            Last.isInvalid() ||
+            Sources.isBeforeInTranslationUnit(Last, Part.getEndLoc()))
+          Last = Part.getEndLoc();
+      return false;
+    });
+  return Known->second;
+}
+
+llvm::StringMap<SourceLocation>
+UnseenCode::rejectedAmong(ArrayRef<Word> Words) const {
   const auto LineOf = [&](SourceLocation Loc) {
     return std::pair(Sources.getFileID(Sources.getExpansionLoc(Loc)),
                      Sources.getExpansionLineNumber(Loc));
   };
-  return llvm::any_of(
-      wordsAfter(Start.getEndLoc(), Function), [&](const Word &Next) {
-        return Matters(Next.first) &&
-               (!Facts ||
-                llvm::any_of(Facts->Errors, [&](const ParseError &Error) {
-                  return Error.Loc.isValid() &&
-                         LineOf(Error.Loc) == LineOf(Next.second);
-                }));
-      });
+  llvm::DenseSet<std::pair<FileID, unsigned>> Lines;
+  if (Facts)
+    for (const ParseError &Error : Facts->Errors)
+      if (Error.Loc.isValid())
+        Lines.insert(LineOf(Error.Loc));
+  llvm::StringMap<SourceLocation> Rejected;
+  for (const auto &[Name, Loc] : Words)
+    if (!Facts || Lines.contains(LineOf(Loc)))
+      Rejected[Name] = Loc;
+  return Rejected;
+}
+
+bool UnseenCode::rejectedAfter(const Stmt &Start, const FunctionDecl &Function,
+                               llvm::function_ref<bool(StringRef)> Matters) {
+  if (llvm::any_of(opaqueCallsIn(Function), [&](const auto &Call) {
+        return Matters(Call.getKey()) &&
+               Sources.isBeforeInTranslationUnit(Start.getBeginLoc(),
+                                                 Call.getValue());
+      }))
+    return true;
+  if (Facts ? Facts->Errors.empty() : !PP.getDiagnostics().hasErrorOccurred())
+    return false;
+  const SourceLocation From = Sources.getExpansionLoc(Start.getEndLoc());
+  const FileID File = Sources.getFileID(From);
+  auto &Rejected = Texts[{&Function, File}].Rejected;
+  if (!Rejected)
+    Rejected = rejectedAmong(wordsOf(Function, File));
+  return llvm::any_of(*Rejected, [&](const auto &Each) {
+    return From <= Each.getValue() && Matters(Each.getKey());
+  });
 }
 
 } // namespace warptidy

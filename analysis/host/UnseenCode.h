@@ -47,25 +47,48 @@ public:
   /// \p Matters holds.
   bool rejectedAfter(const clang::Stmt &Start,
                      const clang::FunctionDecl &Function,
-                     llvm::function_ref<bool(llvm::StringRef)> Matters) const;
+                     llvm::function_ref<bool(llvm::StringRef)> Matters);
 
 private:
   using Word = std::pair<llvm::StringRef, clang::SourceLocation>;
   /// Judges a macro by the tokens that follow its name in a definition.
   using MacroTest = llvm::function_ref<bool(llvm::ArrayRef<clang::Token>)>;
 
+  /// What the text of a function holds in one file.
+  struct FunctionText {
+    /// The uses of macros that would read the last error, in order.
+    std::optional<std::vector<DormantCheck>> LaunchChecks;
+    /// The last place of each word on a line that Clang rejected.
+    std::optional<llvm::StringMap<clang::SourceLocation>> Rejected;
+  };
+
   DormantCheck blameOn(const clang::FunctionDecl &Function,
                        clang::SourceLocation Check) const;
   bool hasErrorsIn(const clang::FunctionDecl &Function) const;
   std::vector<clang::Token> definitionAt(clang::SourceLocation Name) const;
-  std::optional<DormantCheck> launchCheckAmong(llvm::ArrayRef<Word> Words);
-  std::vector<Word> wordsAfter(clang::SourceLocation Start,
-                               const clang::FunctionDecl &Function) const;
+  /// The other definitions of \p Name in the file that has \p Macro.
+  llvm::ArrayRef<clang::SourceLocation>
+  alternativesTo(const clang::MacroInfo &Macro, llvm::StringRef Name);
+  std::vector<DormantCheck> launchChecksAmong(llvm::ArrayRef<Word> Words);
+  /// Those of the body in \p File; none unless the body ends there.
+  std::vector<Word> wordsOf(const clang::FunctionDecl &Function,
+                            clang::FileID File) const;
+  llvm::StringMap<clang::SourceLocation>
+  rejectedAmong(llvm::ArrayRef<Word> Words) const;
+  /// Where the last call of each opaque name ends.
+  const llvm::StringMap<clang::SourceLocation> &
+  opaqueCallsIn(const clang::FunctionDecl &Function);
   std::optional<DormantCheck> dormant(const Word &Use, MacroTest Checks);
 
   clang::Preprocessor &PP;
   const clang::SourceManager &Sources;
   const UnitFacts *Facts;
+  std::map<std::pair<const clang::FunctionDecl *, clang::FileID>, FunctionText>
+      Texts;
+  std::map<const clang::FunctionDecl *, llvm::StringMap<clang::SourceLocation>>
+      OpaqueCalls;
+  std::map<const clang::MacroInfo *, std::vector<clang::SourceLocation>>
+      Alternatives;
 };
 
 } // namespace warptidy

@@ -133,7 +133,8 @@ bool HostState::join(const HostState &Other) {
     escape(Each);
 
   std::erase_if(Pending, [&](const QueuedWork &Own) {
-    return !std::ranges::count(Other.Pending, Own.Number, &QueuedWork::Number);
+    return !std::ranges::binary_search(Other.Pending, Own.Number, {},
+                                       &QueuedWork::Number);
   });
   for (const auto &[Stream, Clock] : Other.Streams)
     advance(Streams[Stream], Clock);

@@ -90,6 +90,7 @@ public:
   /// Keeps what holds in \p Other too. Returns whether a variable has changed.
   bool join(const HostState &Other);
 
+  /// In the order of their numbers.
   std::vector<QueuedWork> Pending;
   std::map<int64_t, StreamClock> Events;
 
