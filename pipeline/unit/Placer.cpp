@@ -1,5 +1,4 @@
 #include "pipeline/unit/Placer.h"
-#include "pipeline/unit/EditLayout.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -79,7 +78,7 @@ ReportedFinding Placer::place(StringRef Check, const Finding &Found) {
   if (!addEdits(Found.Fix.Edits, Placed.Fix.Edits) ||
       !addEdits(Found.Fix.Support, Placed.Fix.Support))
     Placed.Fix.withdraw("it would change a macro's expansion or a library");
-  applyProjectStyle(Placed.Fix.Edits, SM);
+  Layout.apply(Placed.Fix.Edits);
   return Placed;
 }
 

@@ -4,6 +4,7 @@
 #ifndef WARPTIDY_PIPELINE_UNIT_PLACER_H
 #define WARPTIDY_PIPELINE_UNIT_PLACER_H
 
+#include "pipeline/unit/EditLayout.h"
 #include "report/Report.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Basic/SourceManager.h"
@@ -13,7 +14,7 @@ namespace warptidy {
 class Placer {
 public:
   Placer(const clang::SourceManager &SM, const clang::LangOptions &Language)
-      : SM(SM), Language(Language) {}
+      : SM(SM), Language(Language), Layout(SM) {}
 
   /// Where Clang would point. With no file there, the start of the main file.
   Place place(clang::SourceLocation Loc);
@@ -29,6 +30,7 @@ private:
   const clang::SourceManager &SM;
   const clang::LangOptions &Language;
   std::map<clang::FileID, std::string> Paths;
+  EditLayout Layout;
 };
 
 } // namespace warptidy
