@@ -459,11 +459,14 @@ Convergence &UnitAnalysis::convergence() const {
 }
 
 bool UnitAnalysis::hasErrorsIn(const FunctionDecl &Function) const {
-  if (anyPart(Function.getBody(), isOpaquePart))
-    return true;
-  return llvm::any_of(Facts.Errors, [&](const ParseError &Error) {
-    return liesIn(Error.Loc, Function.getSourceRange(), AST.getSourceManager());
-  });
+  const auto [Known, IsNew] = HasErrors.try_emplace(&Function);
+  if (IsNew)
+    Known->second = anyPart(Function.getBody(), isOpaquePart) ||
+                    llvm::any_of(Facts.Errors, [&](const ParseError &Error) {
+                      return liesIn(Error.Loc, Function.getSourceRange(),
+                                    AST.getSourceManager());
+                    });
+  return Known->second;
 }
 
 bool UnitAnalysis::isPartlyInstantiated(const FunctionDecl &Function) const {
@@ -495,6 +498,25 @@ UnitAnalysis::retrace(const FunctionDecl &Function) const {
     }
   }
   return Traces;
+}
+
+std::shared_ptr<FunctionTraces>
+UnitAnalysis::sharedTraces(const FunctionDecl &Function) const {
+  constexpr size_t MaxRecent = 3;
+  const SourceLocation Written = writtenAt(Function);
+  for (const std::shared_ptr<FunctionTraces> &Each : RecentTraces)
+    if (Each->Written == Written)
+      return Each;
+  if (RecentTraces.size() == MaxRecent)
+    RecentTraces.pop_front();
+  FunctionTraces &New = *RecentTraces.emplace_back(
+      std::make_shared<FunctionTraces>(Written, retrace(Function)));
+  for (const Retraced &Run : New.Traces)
+    for (const Statement &Executed : Run.Trace->Statements)
+      if (const Spot At{Executed.At.Where, Executed.At.Stack->Callee};
+          writtenAt(*At.Function) == Written)
+        New.Statements[At.key()].push_back(&Executed);
+  return RecentTraces.back();
 }
 
 } // namespace warptidy

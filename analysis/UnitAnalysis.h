@@ -23,6 +23,13 @@ struct Retraced {
   bool OtherShape;
 };
 
+/// The traces that enter a function, and the executions of its statements.
+struct FunctionTraces {
+  clang::SourceLocation Written;
+  std::vector<Retraced> Traces;
+  std::map<Spot::Key, std::vector<const Statement *>> Statements;
+};
+
 class UnitAnalysis {
 public:
   /// Without \p Semantics, templates that are never instantiated are skipped.
@@ -37,6 +44,10 @@ public:
   /// New traces of all runs that enter any instantiation of \p Function: an
   /// edit to it must be right in each, and for arguments that no launch passes.
   std::vector<Retraced> retrace(const clang::FunctionDecl &Function) const;
+  /// The same, but shared by the function's repairs: each must undo what it
+  /// changes.
+  std::shared_ptr<FunctionTraces>
+  sharedTraces(const clang::FunctionDecl &Function) const;
   /// Worked out when a repair first asks.
   Convergence &convergence() const;
   /// Also true if it uses a name of an absent library.
@@ -66,6 +77,9 @@ private:
   clang::ASTContext &AST;
   UnitFacts Facts;
   mutable std::optional<Convergence> ForAllRuns;
+  /// Traces are large, and repairs come function by function.
+  mutable std::deque<std::shared_ptr<FunctionTraces>> RecentTraces;
+  mutable llvm::DenseMap<const clang::FunctionDecl *, bool> HasErrors;
   Launches Local;
   LaunchShapes Foreign;
   std::vector<KernelRun> Runs;

@@ -18,11 +18,13 @@ public:
 
 private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
-    for (const RaceGroup &Group : groupByBarrier(Unit.runs(), Race::InFlight)) {
+    const std::vector<RaceGroup> Groups =
+        groupByBarrier(Unit.runs(), Race::InFlight);
+    for (const RaceGroup &Group : Groups) {
       if (isReported(locationOf(*Group.Races.front()->Later), AST))
         continue;
       Finding Found = raceFinding(*Group.Run, Group.Races, "", Severity::High);
-      listRaces(Found, Group, Unit.runs());
+      listRaces(Found, Group, Groups, Unit.runs());
       Found.Fix = repairCopy(Unit, Group);
       report(Found, AST);
     }

@@ -20,23 +20,25 @@ public:
 
 private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
-    for (const RaceGroup &Group : groupByBarrier(Unit.runs())) {
+    const std::vector<RaceGroup> Groups = groupByBarrier(Unit.runs());
+    for (const RaceGroup &Group : Groups) {
       if (isReported(locationOf(*Group.Races.front()->Later), AST))
         continue;
       Finding Found = raceFinding(*Group.Run, Group.Races, " of another warp",
                                   Severity::High);
-      listRaces(Found, Group, Unit.runs());
+      listRaces(Found, Group, Groups, Unit.runs());
       Found.Fix = repairMissingBarrier(Unit, Group);
       report(Found, AST);
     }
-    for (const RaceGroup &Group :
-         groupByBarrier(Unit.runs(), Race::AcrossBlocks)) {
+    const std::vector<RaceGroup> InCluster =
+        groupByBarrier(Unit.runs(), Race::AcrossBlocks);
+    for (const RaceGroup &Group : InCluster) {
       if (isReported(locationOf(*Group.Races.front()->Later), AST))
         continue;
       Finding Found =
           raceFinding(*Group.Run, Group.Races,
                       " of another block of the cluster", Severity::High);
-      listRaces(Found, Group, Unit.runs());
+      listRaces(Found, Group, InCluster, Unit.runs());
       Found.Fix = Repair::none("it takes the cluster's barrier, which every "
                                "thread of every block must reach");
       report(Found, AST);

@@ -45,7 +45,8 @@ public:
 
 private:
   void checkUnit(const UnitAnalysis &Unit, ASTContext &AST) override {
-    for (const RaceGroup &Group : groupLockstep(Unit.runs())) {
+    const std::vector<RaceGroup> Groups = groupLockstep(Unit.runs());
+    for (const RaceGroup &Group : Groups) {
       const auto &[Run, Races] = Group;
       // Without `volatile` the compiler already keeps the values in registers.
       const bool Latent = all_of(Races, [](const Race *Each) {
@@ -53,7 +54,7 @@ private:
       });
       Finding Found = raceFinding(*Run, Races, " of the same warp",
                                   Latent ? Severity::Medium : Severity::High);
-      listRaces(Found, Group, Unit.runs());
+      listRaces(Found, Group, Groups, Unit.runs());
       Found.Fix = repairLockstep(Unit, Group);
       report(Found, AST);
     }

@@ -28,6 +28,8 @@ void Combiner::add(const ReportedFinding &Found) {
   ReportedRepair Warier = Found.Fix.Safe ? Known.Fix : Found.Fix;
   Warier.Ground.Functions.merge(std::set(Known.Fix.Ground.Functions));
   Warier.Ground.Functions.merge(std::set(Found.Fix.Ground.Functions));
+  if (Known.Fix.Ground.UniqueNames != Found.Fix.Ground.UniqueNames)
+    Warier.Ground.UniqueNames.reset();
   std::multiset<ReportedRace> Races;
   std::ranges::set_union(Known.Races, Found.Races,
                          std::inserter(Races, Races.end()));

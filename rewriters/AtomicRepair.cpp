@@ -198,7 +198,7 @@ Repair repairCollision(const UnitAnalysis &Unit, const Race &Fault) {
         "which thread's value should remain is the program's choice");
   const FunctionDecl &Function = *Fault.Later->At.Stack->Callee;
   ASTContext &AST = Function.getASTContext();
-  SourceEditor Editor(AST);
+  SourceEditor Editor(Unit.convergence().Index);
   const auto *Place = dyn_cast<Expr>(Fault.Later->At.Where);
   const Stmt *Update = Place ? Editor.parentOf(*Place, Function) : nullptr;
   const Stmt *Block = Update ? Editor.parentOf(*Update, Function) : nullptr;

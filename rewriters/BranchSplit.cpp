@@ -53,7 +53,7 @@ BranchSplit::BranchSplit(Draft &Work, const FunctionDecl &Function,
       Region(std::move(Region)) {}
 
 void BranchSplit::addBarrier(const Wait &New, std::string Text) {
-  Added[{New.At.key(), New.Kind}] = std::move(Text);
+  Added[New.key()] = std::move(Text);
 }
 
 const std::string *BranchSplit::added(const Stmt &S, Wait::KindTy Kind) const {
@@ -226,7 +226,7 @@ Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
   const CharSourceRange Whole = Editor.rangeOf(S),
                         Right = Editor.rangeOf(Value);
   const std::string Name =
-      Editor.freshName(nameOfValue(S, Value, Editor), Function);
+      Editor.freshName(nameOfValue(S, Value, Editor), {&S, &Function});
   const std::string Text = Editor.dedentedTextOf(Right);
   Pieces All;
   // Beside a 0, only a number keeps its value and its meaning.
@@ -236,7 +236,7 @@ Expected<Pieces> BranchSplit::splitAssignment(const Stmt &S,
         line(formatv("const auto {0} = {1} ? ({2}) : 0;", Name, Guard, Text))};
   } else {
     const std::string Fetch =
-        Editor.freshName("fetch", Function, "fetch_" + Name);
+        Editor.freshName("fetch", {&S, &Function}, "fetch_" + Name);
     All = {line(formatv("const auto {0} = [&] {{ return {1}; };", Fetch, Text)),
            line(formatv("const auto {0} = {1} ? {2}() : decltype({2}())();",
                         Name, Guard, Fetch))};
@@ -265,7 +265,7 @@ Expected<Pieces> BranchSplit::splitBranch(const IfStmt &If,
   if (If.getElse() && jumpsOut(&If))
     return createStringError("threads can jump past the barrier");
   const std::string Name =
-      Editor.freshName("takesPart", Function,
+      Editor.freshName("takesPart", {&If, &Function},
                        nameOfTest(*If.getCond(), /*IsNegated=*/false, Editor));
   const auto Split = [&](const Stmt *Arm,
                          const std::string &Own) -> Expected<Pieces> {
@@ -312,7 +312,7 @@ Expected<Pieces> BranchSplit::splitExit(const Stmt &S, Context &Within) {
   if (Error Obstacle = checkHead(If, If.getCond(), Editor, Work.Code.Waiting))
     return Obstacle;
   const std::string Name =
-      Editor.freshName("takesPart", Function,
+      Editor.freshName("takesPart", {&If, &Function},
                        nameOfTest(*If.getCond(), /*IsNegated=*/true, Editor));
   const std::string Leaving = both(Within.Guard, "!" + Name);
   Pieces All{line(
@@ -400,7 +400,7 @@ Expected<Pieces> BranchSplit::splitLoop(const Stmt &Whole,
         nest(HeadUpTo(For->getRParenLoc().getLocWithOffset(1)), Inner, Step)};
   }
 
-  const std::string Flag = Editor.freshName("takesPart", Function);
+  const std::string Flag = Editor.freshName("takesPart", {&Loop, &Function});
   Pieces All{
       line("bool " + Flag + " = " + (Guard.empty() ? "true" : Guard) + ";")};
   std::string Head =
@@ -452,6 +452,10 @@ Error BranchSplit::apply() {
   if (Error Obstacle = Work.allowWaitIn(Function, Divergent::No, Begin))
     return Obstacle;
   Work.requireWholeBlock({&First, &Function});
+  // Only then is all else in the function as it was, for any other repair.
+  if (const WaitKinds Inside = Work.Code.Waiting.in(&First);
+      Region.Left || jumpsOut(&First) || Inside.Barrier || Inside.Protocol)
+    Work.noteChangedFlow();
 
   Context Within;
   if (Region.Left == Function.getBody())

@@ -85,7 +85,7 @@ private:
   SourceEditor &Editor;
   const clang::FunctionDecl &Function;
   SplitRegion Region;
-  std::map<std::pair<Spot::Key, Wait::KindTy>, std::string> Added;
+  std::map<Wait::Key, std::string> Added;
   /// The declarations that have left their guard.
   llvm::DenseSet<const clang::Stmt *> Hoisted;
 };

@@ -25,8 +25,7 @@ std::string quoted(const FunctionDecl &Function) {
 }
 
 Draft::Draft(const UnitAnalysis &Unit, const FunctionDecl &Function)
-    : Unit(Unit), Code(Unit.convergence()), Editor(Function.getASTContext()),
-      Runs(Unit) {
+    : Unit(Unit), Code(Unit.convergence()), Editor(Code.Index), Runs(Unit) {
   relyOn(Function);
 }
 
@@ -71,7 +70,7 @@ llvm::Error Draft::allowWaitIn(const FunctionDecl &Function, Divergent Scope,
       return createStringError(quoted(*Each) + " has errors");
     if (Unit.isPartlyInstantiated(*Each))
       assume("the instantiations that were not analysed need the same repair");
-    if (Code.Waiting.in(Each->getBody()).Protocol)
+    if (Code.Waiting.inBodyOf(*Each).Protocol)
       assume("no thread comes here while another waits for it at a lock, a "
              "flag or a named barrier");
     const bool IsOwn = writtenAt(*Each) == writtenAt(Function);
@@ -106,6 +105,13 @@ Repair Draft::finish(std::string Action) const {
   Result.Ground.IsRewritten = !Editor.onlyAddsStatements();
   for (const std::string &Fact : Assumptions)
     Result.assume(Fact);
+  return Result;
+}
+
+Repair Draft::finishLocal(std::string Action) const {
+  Repair Result = finish(std::move(Action));
+  if (Result.Ground.IsRewritten && KeepsFlow)
+    Result.Ground.UniqueNames = Editor.uniqueNames();
   return Result;
 }
 

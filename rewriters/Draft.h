@@ -30,7 +30,14 @@ public:
   void requireWholeBlock(Spot Statement, bool AtEnd = false);
   bool provesWholeBlock(Spot Statement, bool AtEnd = false);
 
+  /// Where threads leave or wait in the rewritten code matters to the rest of
+  /// the function, so the repair is not local.
+  void noteChangedFlow() { KeepsFlow = false; }
+
   Repair finish(std::string Action) const;
+  /// For a repair that only adds waits and the variables for them, or names the
+  /// lanes of a wait. Others of its kind stay right beside it.
+  Repair finishLocal(std::string Action) const;
 
   const UnitAnalysis &Unit;
   Convergence &Code;
@@ -41,6 +48,7 @@ private:
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Assumptions;
   Territory Ground;
+  bool KeepsFlow = true;
 };
 
 /// Only device code may wait, and this is compiled for the host too.

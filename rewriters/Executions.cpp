@@ -13,18 +13,11 @@ const PathCondition *firstSplit(const PathCondition *Place) {
   return nullptr;
 }
 
-Executions::Function &Executions::functionOf(const FunctionDecl &Declaration) {
-  const SourceLocation Written = writtenAt(Declaration);
-  const auto [Known, IsNew] = Functions.try_emplace(Written);
-  Function &Entry = Known->second;
-  if (!IsNew)
-    return Entry;
-  Entry.Traces = Unit.retrace(Declaration);
-  for (const Retraced &Run : Entry.Traces)
-    for (const Statement &Executed : Run.Trace->Statements)
-      if (writtenAt(*Executed.At.Stack->Callee) == Written)
-        Entry.Statements[spotOf(Executed).key()].push_back(&Executed);
-  return Entry;
+FunctionTraces &Executions::functionOf(const FunctionDecl &Declaration) {
+  std::shared_ptr<FunctionTraces> &Known = Functions[writtenAt(Declaration)];
+  if (!Known)
+    Known = Unit.sharedTraces(Declaration);
+  return *Known;
 }
 
 std::vector<Retraced> &Executions::tracesOf(const FunctionDecl &Function) {

@@ -31,16 +31,11 @@ public:
   size_t frequency(Spot Statement) { return of(Statement).size(); }
 
 private:
-  struct Function {
-    std::vector<Retraced> Traces;
-    std::map<Spot::Key, std::vector<const Statement *>> Statements;
-  };
-
-  Function &functionOf(const clang::FunctionDecl &Declaration);
+  FunctionTraces &functionOf(const clang::FunctionDecl &Declaration);
   llvm::ArrayRef<const Statement *> of(Spot Statement);
 
   const UnitAnalysis &Unit;
-  std::map<clang::SourceLocation, Function> Functions;
+  std::map<clang::SourceLocation, std::shared_ptr<FunctionTraces>> Functions;
 };
 
 } // namespace warptidy

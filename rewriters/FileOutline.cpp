@@ -120,6 +120,12 @@ const Directive *FileOutline::findGuard() const {
   return !Around.empty() && Around[0] == &Lines[0] ? &Lines[0] : nullptr;
 }
 
+bool FileOutline::hasInCode(StringRef Word) const {
+  if (Vocabulary.empty())
+    Vocabulary.insert_range(Code);
+  return Vocabulary.contains(Word);
+}
+
 Words FileOutline::codeBetween(unsigned Begin, unsigned End) const {
   const auto From = [&](unsigned Offset) {
     return llvm::partition_point(

@@ -47,6 +47,7 @@ public:
   llvm::ArrayRef<Directive> directives() const { return Directives; }
   /// The tokens outside directives.
   Words code() const { return Code; }
+  bool hasInCode(llvm::StringRef Word) const;
   Words codeBetween(unsigned Begin, unsigned End) const;
   unsigned offsetOf(llvm::StringRef Word) const {
     return Word.data() - Text.data();
@@ -64,6 +65,7 @@ private:
   llvm::StringRef Text;
   std::vector<Directive> Directives;
   std::vector<llvm::StringRef> Code;
+  mutable llvm::DenseSet<llvm::StringRef> Vocabulary;
   const Directive *Guard = nullptr;
 };
 

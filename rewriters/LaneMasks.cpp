@@ -55,6 +55,8 @@ const Lanes *LaneMasks::workOut(Spot Statement) {
     return S != Test && splitsWarps({Test, Function}) ? nullptr : at(Outer);
   };
   if (const auto *Block = dyn_cast<CompoundStmt>(Parent)) {
+    if (!losesLanes(Outer))
+      return at(Outer);
     for (const Stmt *Earlier : llvm::reverse(llvm::make_range(
              Block->body_begin(), llvm::find(Block->body(), S))))
       if (losesLanes({Earlier, Function}))
@@ -77,7 +79,7 @@ const Lanes *LaneMasks::workOut(Spot Statement) {
 
 const Lanes *LaneMasks::atEntry(const FunctionDecl &Function) {
   const Spot Body{Function.getBody(), &Function};
-  if (anyPart(Body.Where, [](const Stmt &Part) { return isa<GotoStmt>(Part); }))
+  if (Work.Code.Index.hasGoto(Function))
     return nullptr;
   if (Function.hasAttr<CUDAGlobalAttr>())
     return make({Lanes::WholeWarp, Body});
@@ -151,12 +153,6 @@ static std::string predicate(const Expr &Test, bool Holds,
              : "!!(" + Text + ")";
 }
 
-static bool isDeclaredOnce(const VarDecl &Variable,
-                           const FunctionDecl &Function) {
-  return Variable.getType().isConstQualified() &&
-         !declaresNamesake(Function.getBody(), Variable);
-}
-
 /// An earlier repair, or the author, may have taken the ballot already.
 std::optional<std::string> LaneMasks::existingName(const Lanes &Present) {
   const auto [S, Function] = Present.Owner;
@@ -165,7 +161,9 @@ std::optional<std::string> LaneMasks::existingName(const Lanes &Present) {
   if (Present.Kind == Lanes::Parameter) {
     const ParmVarDecl *First =
         Function->param_empty() ? nullptr : Function->getParamDecl(0);
-    if (First && First->getIdentifier() && isDeclaredOnce(*First, *Function) &&
+    if (First && First->getIdentifier() &&
+        First->getType().isConstQualified() &&
+        !Work.Code.Index.hasNamesake(*First, *Function) &&
         First->getType()->isSpecificBuiltinType(BuiltinType::UInt) &&
         all_of(Work.Code.Calls.callsOf(*Function), [&](Spot Call) {
           return !runsOnDevice(*Call.Function) ||
@@ -193,7 +191,7 @@ std::optional<std::string> LaneMasks::existingName(const Lanes &Present) {
     if (Variable && Row->Name == "__ballot_sync" &&
         Variable->getType()->isSpecificBuiltinType(BuiltinType::UInt) &&
         Work.Code.Levels.isNeverChanged(*Variable, *Function) &&
-        !declaresNamesake(Function->getBody(), *Variable) &&
+        !Work.Code.Index.hasNamesake(*Variable, *Function) &&
         isSpelledBy(*Present.Outer, *Call->getArg(0)) &&
         Work.Editor.textOf(*Call->getArg(1)) ==
             predicate(*If->getCond(), Present.Kind == Lanes::Then, Work.Editor))
@@ -247,7 +245,7 @@ std::string LaneMasks::spellEntry(const Lanes &Present) {
                     ? "whole warps call " + quoted(Function) + " everywhere"
                     : quoted(Function) + " has no callers in other files");
   const std::string Name =
-      Existing ? *Existing : Work.Editor.freshName("lanes", Function);
+      Existing ? *Existing : Work.Editor.freshName("lanes", Present.Owner);
   if (!Existing)
     prependParameter(Function, "const unsigned " + Name, Work.Editor);
   std::set<Spot::Key> Done;
@@ -271,7 +269,7 @@ std::string LaneMasks::spellArm(const Lanes &Present) {
   const bool Holds = Present.Kind == Lanes::Then;
   const std::string Which = nameOfTest(*If.getCond(), !Holds, Editor);
   const std::string Name = Editor.freshName(
-      "branchLanes", Function, Which.empty() ? "" : Which + "Lanes");
+      "branchLanes", Present.Owner, Which.empty() ? "" : Which + "Lanes");
   const std::string Test =
       isRepeatable(If.getCond())
           ? predicate(*If.getCond(), Holds, Editor)
@@ -288,7 +286,7 @@ std::string LaneMasks::spellLoop(const Lanes &Present) {
   const auto [Loop, Function] = Present.Owner;
   const Stmt &Whole = Editor.withAttributes(*Loop, *Function);
   const std::string Outer = spell(*Present.Outer);
-  const std::string Name = Editor.freshName("loopLanes", *Function);
+  const std::string Name = Editor.freshName("loopLanes", Present.Owner);
   Names[{Present.Owner.key(), Lanes::Loop}] = Name;
   Editor.insertBeforeArms(Whole, *Function,
                           "unsigned " + Name + " = " + Outer + ";");
@@ -299,7 +297,7 @@ std::string LaneMasks::spellLoop(const Lanes &Present) {
     Editor.insertAt(Editor.rangeOf(*Test).getBegin(),
                     Narrow + predicate(*Test, true, Editor) + "), ");
   } else if (splitsWarps({Test, Function})) {
-    const std::string Flag = Editor.freshName("goesOn", *Function);
+    const std::string Flag = Editor.freshName("goesOn", Present.Owner);
     Editor.insertBeforeArms(Whole, *Function, "bool " + Flag + ";");
     Editor.insertAt(Editor.rangeOf(*Test).getBegin(), Flag + " = !!(");
     Editor.insertAt(Editor.rangeOf(*Test).getEnd(),

@@ -47,8 +47,7 @@ bool MacroChoice::isDefinedInEveryBuild(StringRef Name, SourceLocation Use) {
     });
   };
   // A header cannot count on a macro that its includer happens to define.
-  bool Reaches =
-      !isInSharedFile(Use, Sources) || llvm::is_contained(User.code(), Name);
+  bool Reaches = !isInSharedFile(Use, Sources) || User.hasInCode(Name);
   for (SourceLocation Loc = Macro->getDefinitionLoc();
        Loc.isValid() && Sources.getFileEntryForID(Sources.getFileID(Loc));
        Loc = Sources.getIncludeLoc(Sources.getFileID(Loc))) {
@@ -96,7 +95,7 @@ bool MacroChoice::isVisible(StringRef Name, SourceLocation Use) const {
 }
 
 /// Whether \p Name means something of its own within \p Function.
-static bool hides(const FunctionDecl &Function, StringRef Name) {
+static bool isRedeclared(const FunctionDecl &Function, StringRef Name) {
   const DeclarationName Wanted = &Function.getASTContext().Idents.get(Name);
   const auto IsWanted = [&](const Decl *Each) {
     const auto *Named = dyn_cast<NamedDecl>(Each);
@@ -113,6 +112,13 @@ static bool hides(const FunctionDecl &Function, StringRef Name) {
   return false;
 }
 
+bool MacroChoice::hides(const FunctionDecl &Function, StringRef Name) {
+  const auto [Known, IsNew] = Hidden[&Function].try_emplace(Name);
+  if (IsNew)
+    Known->second = isRedeclared(Function, Name);
+  return Known->second;
+}
+
 static bool hasOpenMPRegion(const CheckSite &Site, Outlines &Files) {
   const SourceManager &Sources =
       Site.Function.getASTContext().getSourceManager();
@@ -126,8 +132,7 @@ static bool hasOpenMPRegion(const CheckSite &Site, Outlines &Files) {
                       });
 }
 
-bool MacroChoice::fits(const CheckingMacro &Macro,
-                       const CheckSite &Site) const {
+bool MacroChoice::fits(const CheckingMacro &Macro, const CheckSite &Site) {
   const FunctionDecl &Function = Site.Function;
   const bool CanReturnStatus =
       !isLambdaCallOperator(&Function) &&
@@ -191,7 +196,7 @@ StringRef MacroChoice::ownMacro(const CheckSite &Site) {
     if (fits(read(Configured, *Site.Status), Site))
       return Configured;
   }
-  const Words Code = Files.around(Site.Loc).code();
+  const FileOutline &User = Files.around(Site.Loc);
   for (const StringRef Name : candidatesIn(Sources.getFileID(Site.Loc))) {
     if (Site.IsOfRuntime && llvm::is_contained(SdkChecks, Name) &&
         isDefinedInEveryBuild(Name, Site.Loc) &&
@@ -203,8 +208,8 @@ StringRef MacroChoice::ownMacro(const CheckSite &Site) {
     // What only another build of the macro needs, that build has for the file's
     // other uses too, unless the file declares it.
     const auto IsThere = [&](StringRef Each) {
-      return isVisible(Each, Site.Loc) || (llvm::is_contained(Code, Name) &&
-                                           !llvm::is_contained(Code, Each));
+      return isVisible(Each, Site.Loc) ||
+             (User.hasInCode(Name) && !User.hasInCode(Each));
     };
     const CheckingMacro &Macro = read(Name, *Site.Status);
     if (Macro.Checks && fits(Macro, Site) &&

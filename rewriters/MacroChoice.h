@@ -44,7 +44,8 @@ private:
                             const clang::EnumDecl &Status);
   bool isDefinedInEveryBuild(llvm::StringRef Name, clang::SourceLocation Use);
   bool isVisible(llvm::StringRef Name, clang::SourceLocation Use) const;
-  bool fits(const CheckingMacro &Macro, const CheckSite &Site) const;
+  bool hides(const clang::FunctionDecl &Function, llvm::StringRef Name);
+  bool fits(const CheckingMacro &Macro, const CheckSite &Site);
   llvm::ArrayRef<llvm::StringRef> candidatesIn(clang::FileID File);
   llvm::StringRef ownMacro(const CheckSite &Site);
 
@@ -55,6 +56,7 @@ private:
   std::map<std::pair<llvm::StringRef, const clang::EnumDecl *>, CheckingMacro>
       Known;
   std::map<clang::FileID, std::vector<llvm::StringRef>> Candidates;
+  std::map<const clang::FunctionDecl *, llvm::StringMap<bool>> Hidden;
 };
 
 } // namespace warptidy

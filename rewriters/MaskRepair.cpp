@@ -21,7 +21,7 @@ static std::string obstacleTo(const MasklessCall &Call, Draft &Work,
        Work.Code.Calls.callsOf(Function).empty()))
     return "no kernel here calls it, so its lanes are not known";
   if (const auto *Asm = dyn_cast<GCCAsmStmt>(Call.Where)) {
-    if (!canMaskPtx(*Asm, Function.getASTContext()))
+    if (!canMaskPtx(*Asm, Function.getASTContext(), Work.Editor))
       return "the PTX is put together by macros, or branches by itself";
   } else if (const auto &Written = *cast<CallExpr>(Call.Where);
              Written.getBeginLoc().isMacroID() ||
@@ -31,8 +31,10 @@ static std::string obstacleTo(const MasklessCall &Call, Draft &Work,
   return Masks.at({Call.Where, &Function}) ? "" : Unnameable.str();
 }
 
-std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
-                                   ArrayRef<MasklessCall> Calls) {
+/// \p IsPart says that the function has further calls.
+static std::vector<Repair> repairTogether(const UnitAnalysis &Unit,
+                                          ArrayRef<MasklessCall> Calls,
+                                          bool IsPart) {
   const FunctionDecl &Function = *Calls.front().Function;
   Draft Work(Unit, Function);
   LaneMasks Masks(Work);
@@ -56,13 +58,29 @@ std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
                         Call.Successor);
     prependArgument(Written, Mask, Work.Editor);
   }
-  const Repair Whole =
-      Work.finish("give the shuffles and votes of " + quoted(Function) +
-                  " the mask of the lanes that are there");
+  const std::string Action = "give the shuffles and votes of " +
+                             quoted(Function) +
+                             " the mask of the lanes that are there";
+  const Repair Whole = IsPart ? Work.finishLocal(Action) : Work.finish(Action);
   std::vector<Repair> Repairs;
   Repairs.reserve(Obstacles.size());
   for (const std::string &Why : Obstacles)
     Repairs.push_back(Why.empty() ? Whole : Repair::none(Why));
+  return Repairs;
+}
+
+std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
+                                   ArrayRef<MasklessCall> Calls) {
+  // Each finding carries the edits for all calls of its repair.
+  constexpr size_t MostInOneRepair = 128, MostInPart = 32;
+  if (Calls.size() <= MostInOneRepair)
+    return repairTogether(Unit, Calls, /*IsPart=*/false);
+  std::vector<Repair> Repairs;
+  for (size_t First = 0; First < Calls.size(); First += MostInPart)
+    std::ranges::move(
+        repairTogether(Unit, Calls.drop_front(First).take_front(MostInPart),
+                       /*IsPart=*/true),
+        std::back_inserter(Repairs));
   return Repairs;
 }
 
@@ -120,7 +138,7 @@ Repair repairMask(const UnitAnalysis &Unit, const BadMask &Fault) {
       return Repair::none("which argument is meant for which is not plain");
     prependArgument(*Call, Masks.spell(*Present), Editor);
     Work.assume("the mask was left out");
-    return Work.finish("put the mask before the other arguments");
+    return Work.finishLocal("put the mask before the other arguments");
   }
   std::string Text = Masks.spell(*Present);
   // A narrower mask may part the warp on purpose.
@@ -140,7 +158,7 @@ Repair repairMask(const UnitAnalysis &Unit, const BadMask &Fault) {
     Editor.insertAt(Call->getRParenLoc(), (Index ? ", " : "") + Text);
   else
     Editor.replace(Editor.rangeOf(*Mask), Text);
-  return Work.finish("name the lanes that are there");
+  return Work.finishLocal("name the lanes that are there");
 }
 
 } // namespace warptidy

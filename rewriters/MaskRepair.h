@@ -10,7 +10,8 @@
 namespace warptidy {
 
 /// One repair for each of \p Calls, which lie in one function. Those that can
-/// be repaired share their edits, since they share their ballots.
+/// be repaired share their edits, since they share their ballots. Very many
+/// calls are repaired in parts.
 std::vector<Repair> repairMaskless(const UnitAnalysis &Unit,
                                    llvm::ArrayRef<MasklessCall> Calls);
 Repair repairMask(const UnitAnalysis &Unit, const BadMask &Fault);

@@ -28,10 +28,11 @@ static std::optional<Token> tokenBehindOperands(const GCCAsmStmt &Asm,
              : std::nullopt;
 }
 
-bool canMaskPtx(const GCCAsmStmt &Asm, const ASTContext &AST) {
+bool canMaskPtx(const GCCAsmStmt &Asm, const ASTContext &AST,
+                const SourceEditor &Editor) {
   const auto *Literal = dyn_cast<clang::StringLiteral>(Asm.getAsmStringExpr());
   if (!Literal || !lastOperandOf(Asm) || Asm.getRParenLoc().isMacroID() ||
-      SourceEditor(AST).rangeOf(*lastOperandOf(Asm)).isInvalid() ||
+      Editor.rangeOf(*lastOperandOf(Asm)).isInvalid() ||
       (!Asm.getNumInputs() && !tokenBehindOperands(Asm, AST)) ||
       !std::all_of(Literal->tokloc_begin(), Literal->tokloc_end(),
                    [](SourceLocation Loc) { return Loc.isFileID(); }))

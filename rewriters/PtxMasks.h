@@ -8,7 +8,8 @@
 namespace warptidy {
 
 /// Whether its text is written out, and every lane at \p Asm runs each of them.
-bool canMaskPtx(const clang::GCCAsmStmt &Asm, const clang::ASTContext &AST);
+bool canMaskPtx(const clang::GCCAsmStmt &Asm, const clang::ASTContext &AST,
+                const SourceEditor &Editor);
 
 /// \p Mask is an expression of the code around \p Asm.
 void maskPtx(const clang::GCCAsmStmt &Asm, const std::string &Mask,

@@ -4,11 +4,15 @@
 #define WARPTIDY_REWRITERS_REPAIR_H
 
 #include "clang/Basic/Diagnostic.h"
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace warptidy {
+
+using Renaming = std::map<std::string, std::string>;
 
 /// The device code whose control flow a repair has relied on.
 struct Territory {
@@ -16,11 +20,15 @@ struct Territory {
   std::set<std::string> Functions;
   /// It does more than add waits.
   bool IsRewritten = false;
+  /// Set if only the names of its variables may clash with other such repairs.
+  /// With these instead, which tell their places, it can be applied beside
+  /// them, and an edit that several have serves them all.
+  std::optional<Renaming> UniqueNames = {};
 
   /// Whether one of the two repairs must be worked out anew after the other.
   bool conflictsWith(const Territory &Other) const;
   static auto fields(auto &Self) {
-    return std::tie(Self.Functions, Self.IsRewritten);
+    return std::tie(Self.Functions, Self.IsRewritten, Self.UniqueNames);
   }
 };
 

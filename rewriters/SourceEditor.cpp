@@ -1,17 +1,18 @@
 #include "rewriters/SourceEditor.h"
 #include "analysis/Syntax.h"
-#include "analysis/convergence/SourceWords.h"
 #include "rewriters/Jumps.h"
 #include "rewriters/Pieces.h"
 #include "rewriters/VariableNames.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace warptidy {
 
-SourceEditor::SourceEditor(const ASTContext &AST)
-    : Sources(AST.getSourceManager()), Language(AST.getLangOpts()) {}
+SourceEditor::SourceEditor(SourceIndex &Index)
+    : Index(Index), Sources(Index.AST.getSourceManager()),
+      Language(Index.AST.getLangOpts()) {}
 
 CharSourceRange SourceEditor::rangeOf(const Stmt &S) const {
   // A macro's argument may be used twice, or turned into a string.
@@ -47,10 +48,10 @@ std::string SourceEditor::commentsBetween(SourceLocation Begin,
   SmallVector<StringRef> Lines;
   between(Begin, End).split(Lines, '\n');
   std::string Text;
-  for (auto [Index, Line] : llvm::enumerate(Lines)) {
-    if (!Line.consume_front(indentationAt(End)) || Index == 0)
+  for (auto [Number, Line] : llvm::enumerate(Lines)) {
+    if (!Line.consume_front(indentationAt(End)) || Number == 0)
       Line = Line.ltrim();
-    if (!Line.trim().empty() || (Index > 0 && Index + 1 < Lines.size()))
+    if (!Line.trim().empty() || (Number > 0 && Number + 1 < Lines.size()))
       Text += "\n" + Line.rtrim().str();
   }
   return Text;
@@ -62,12 +63,6 @@ CharSourceRange SourceEditor::linesOf(const Stmt &S) const {
     return {};
   return CharSourceRange::getCharRange(rangeOf(S).getBegin(),
                                        pastTrailingComment(End));
-}
-
-const Stmt *SourceEditor::parentOf(const Stmt &S,
-                                   const FunctionDecl &Function) {
-  return Parents.try_emplace(&Function, Function.getBody())
-      .first->second.getParent(&S);
 }
 
 static const Stmt *lastSubstatement(const Stmt &S) {
@@ -221,7 +216,7 @@ std::string SourceEditor::hoistCondition(const IfStmt &If,
   Surroundings &Around = surroundingsOf(If, Function);
   if (!std::exchange(Around.Hoisted, &If))
     Around.Condition =
-        freshName("taken", Function,
+        freshName("taken", {&If, &Function},
                   nameOfTest(*If.getCond(), /*IsNegated=*/false, *this));
   return Around.Condition;
 }
@@ -235,42 +230,56 @@ void SourceEditor::replace(CharSourceRange Range, std::string Text) {
   Replacements.back().CodeToInsert = std::move(Text);
 }
 
-/// Read from the text, to cover the macros of other builds too.
-static bool isInSomeDirective(StringRef Name, const ASTContext &AST) {
-  for (const std::vector<Token> &File : userFilesHolding(Name, AST))
-    for (const ArrayRef<Token> Directive : directivesOf(File))
-      if (llvm::is_contained(llvm::map_range(Directive, wordOf), Name))
-        return true;
-  return false;
+static std::string numbered(StringRef Stem, unsigned Number) {
+  return Number == 1
+             ? Stem.str()
+             : (Stem + (isDigit(Stem.back()) ? "_" : "") + Twine(Number)).str();
 }
 
-std::string SourceEditor::freshName(StringRef Stem,
-                                    const FunctionDecl &Function,
+std::string SourceEditor::freshName(StringRef Stem, Spot Place,
                                     StringRef Other) {
-  const std::vector<Token> Tokens =
-      tokensOf(Function.getSourceRange(), Function.getASTContext());
-  const std::string Scope = writtenAt(Function).printToString(Sources);
-  const IdentifierTable &Identifiers = Function.getASTContext().Idents;
-  // A macro may be it, or may bring it in.
-  const auto IsTaken = [&](const std::string &Name) {
-    const auto Known = Identifiers.find(Name);
-    return llvm::is_contained(llvm::map_range(Tokens, wordOf), Name) ||
-           isInSomeDirective(Name, Function.getASTContext()) ||
-           (Known != Identifiers.end() &&
-            (Known->second->hadMacroDefinition() ||
-             usesName(Function.getBody(), Name)));
-  };
+  const SourceLocation Scope = writtenAt(*Place.Function);
+  const StringRef Telling = Other.empty() ? Stem : Other;
   const auto Claim = [&](const std::string &Name) {
-    return !IsTaken(Name) && Names.insert(Scope + Name).second;
+    return !Index.isTaken(Name, *Place.Function) &&
+           Names.try_emplace({Scope, Name}, Variable{Place, Telling.str()})
+               .second;
   };
   if (Claim(Stem.str()))
     return Stem.str();
-  if (!Other.empty())
-    return freshName(Other, Function);
-  std::string Name;
-  for (unsigned Number = 2; Name.empty() || !Claim(Name); ++Number)
-    Name = (Stem + (isDigit(Stem.back()) ? "_" : "") + Twine(Number)).str();
-  return Name;
+  for (unsigned &Number = Numbers[{Scope, Telling.str()}];;)
+    if (std::string Name = numbered(Telling, ++Number); Claim(Name))
+      return Name;
+}
+
+std::optional<Renaming> SourceEditor::uniqueNames() const {
+  Renaming Unique;
+  if (Names.empty())
+    return Unique;
+  // A name is fresh only within its function.
+  const FunctionDecl &Function = *Names.begin()->second.Place.Function;
+  if (llvm::any_of(edits(), [&](const FixItHint &Each) {
+        return !liesIn(Each.RemoveRange.getBegin(),
+                       Function.getBody()->getSourceRange(), Sources);
+      }))
+    return std::nullopt;
+  llvm::StringSet<> Given;
+  for (const auto &[Key, Declared] : Names) {
+    const SourceLocation At = rangeOf(*Declared.Place.Where).getBegin();
+    if (Key.first != writtenAt(Function) || At.isInvalid() ||
+        Sources.getFileID(At) !=
+            Sources.getFileID(Sources.getExpansionLoc(Key.first)))
+      return std::nullopt;
+    std::string Suffix = "At" + llvm::utostr(Sources.getSpellingLineNumber(At));
+    if (!startsLine(At))
+      Suffix += "_" + llvm::utostr(Sources.getSpellingColumnNumber(At));
+    std::string &Name = Unique[Key.second];
+    for (unsigned Number = 1; Name.empty() || Index.isTaken(Name, Function) ||
+                              !Given.insert(Name).second;
+         ++Number)
+      Name = numbered(Declared.Stem, Number) + Suffix;
+  }
+  return Unique;
 }
 
 std::pair<std::string, std::string>

@@ -4,10 +4,9 @@
 #ifndef WARPTIDY_REWRITERS_SOURCEEDITOR_H
 #define WARPTIDY_REWRITERS_SOURCEEDITOR_H
 
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/ParentMap.h"
-#include "llvm/ADT/StringSet.h"
-#include <map>
+#include "analysis/convergence/SourceIndex.h"
+#include "analysis/convergence/Spot.h"
+#include "rewriters/Repair.h"
 
 namespace warptidy {
 
@@ -15,7 +14,7 @@ namespace warptidy {
 /// difference from which instantiation of a template they come.
 class SourceEditor {
 public:
-  explicit SourceEditor(const clang::ASTContext &AST);
+  explicit SourceEditor(SourceIndex &Index);
 
   /// The text of \p S in a file; invalid if it is only part of a macro's.
   clang::CharSourceRange rangeOf(const clang::Stmt &S) const;
@@ -32,7 +31,9 @@ public:
   /// \p S, its semicolon, and a comment that ends its line.
   clang::CharSourceRange linesOf(const clang::Stmt &S) const;
   const clang::Stmt *parentOf(const clang::Stmt &S,
-                              const clang::FunctionDecl &Function);
+                              const clang::FunctionDecl &Function) {
+    return Index.parentOf(S, Function);
+  }
   /// Whether statements can be put before and after \p S.
   bool canSurround(const clang::Stmt &S, const clang::FunctionDecl &Function);
   /// A declaration must not come between a `switch` and its labels.
@@ -59,11 +60,13 @@ public:
   /// Text that is inserted at one place stands in the order of the calls.
   void insertAt(clang::SourceLocation Loc, std::string Text);
   void replace(clang::CharSourceRange Range, std::string Text);
-  /// \p Stem. If \p Function or an earlier call has that already, it is
-  /// \p Other, or else numbered.
-  std::string freshName(llvm::StringRef Stem,
-                        const clang::FunctionDecl &Function,
+  /// For a variable that is declared at \p Place: \p Stem. If the function or
+  /// an earlier call has that already, it is \p Other, or else numbered.
+  std::string freshName(llvm::StringRef Stem, Spot Place,
                         llvm::StringRef Other = "");
+  /// For each fresh name, one that no editor gives for another place. Nothing
+  /// if a word of the edits may be spelled like one and mean something else.
+  std::optional<Renaming> uniqueNames() const;
 
   std::vector<clang::FixItHint> edits() const;
   /// Nothing is replaced, and no name is declared.
@@ -91,6 +94,11 @@ private:
     std::string Condition;
   };
 
+  struct Variable {
+    Spot Place;
+    std::string Stem;
+  };
+
   Surroundings &surroundingsOf(const clang::Stmt &S,
                                const clang::FunctionDecl &Function);
 
@@ -98,14 +106,17 @@ private:
   std::pair<std::string, std::string>
   hoistedHead(const Surroundings &Around, const std::string &Break) const;
 
+  SourceIndex &Index;
   const clang::SourceManager &Sources;
   const clang::LangOptions &Language;
-  std::map<const clang::FunctionDecl *, clang::ParentMap> Parents;
   std::map<std::pair<clang::SourceLocation, clang::SourceLocation>,
            Surroundings>
       Changed;
   std::vector<clang::FixItHint> Replacements;
-  llvm::StringSet<> Names;
+  /// By the place of their function, and their spelling.
+  std::map<std::pair<clang::SourceLocation, std::string>, Variable> Names;
+  /// The last number that each stem has got.
+  std::map<std::pair<clang::SourceLocation, std::string>, unsigned> Numbers;
 };
 
 } // namespace warptidy

@@ -108,8 +108,11 @@ Error BranchSplit::checkWarpWaits() {
                  Sources.getExpansionLoc(Other.getEndLoc()),
                  Sources.getExpansionLoc(Part.getBeginLoc()));
     };
-    if (IsKernel && !anyPart(Instance.getBody(), Follows))
+    if (IsKernel && !anyPart(Instance.getBody(), Follows)) {
+      // Another repair may add a later one.
+      Work.noteChangedFlow();
       return false;
+    }
     const Lanes *Present = Masks.at({&Part, &Instance});
     const auto *Call = dyn_cast<CallExpr>(&Part);
     const bool IsNamed = Present && Call && findIntrinsic(calleeOf(Part)) &&

@@ -12,7 +12,7 @@ namespace warptidy {
 
 StatusRepair::StatusRepair(ASTContext &AST, Preprocessor &Macros,
                            std::string Configured)
-    : AST(AST), Files(AST), Failures(AST),
+    : AST(AST), Index(AST), Files(AST), Failures(AST),
       Choice(AST, Macros, Files, std::move(Configured)) {
   forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
     const auto *Call = dyn_cast<CallExpr>(&Next);
@@ -133,7 +133,7 @@ Repair StatusRepair::checkInDefinition(const CallExpr &Call,
   // Another file may use the macro in a destructor.
   Site.MustGoOn = isInSharedFile(End, Sources);
   Site.IsOfRuntime = true;
-  SourceEditor Editor(AST);
+  SourceEditor Editor(Index);
   for (const auto &[Each, In] : Copies.lookup(End)) {
     if (!In || mayRunOnDevice(*In) || !isStatusType(Each->getType()) ||
         !whyTolerated(*Each).empty() ||
@@ -177,7 +177,7 @@ Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
   if (calleeName(Call).ends_with("LastError") &&
       Failures.mayBePendingAt(Call, Function))
     return Repair::none("the last error may be one that the program tolerates");
-  SourceEditor Editor(AST);
+  SourceEditor Editor(Index);
   const Stmt *Whole = wholeOf(Call, Editor, Function);
   if (Holder) {
     const Stmt *Store = Editor.parentOf(*Whole, Function);
@@ -237,7 +237,7 @@ Repair StatusRepair::checkCall(const CallExpr &Call, const VarDecl *Holder,
 
 Repair StatusRepair::checkLaunch(const CallExpr &Launch,
                                  const FunctionDecl &Function) {
-  SourceEditor Editor(AST);
+  SourceEditor Editor(Index);
   const Stmt *Whole = wholeOf(Launch, Editor, Function);
   if (std::string Why = obstacleAt(*Whole, Editor, Function); !Why.empty())
     return Repair::none(std::move(Why));
@@ -287,7 +287,7 @@ Repair StatusRepair::checkInMacro(SourceLocation Definition) {
   };
   std::optional<CheckSite> Site;
   std::string Obstacle;
-  SourceEditor Editor(AST);
+  SourceEditor Editor(Index);
   forEachUserStatement(AST, [&](const Stmt &Next, const FunctionDecl *In) {
     if (!In || !isa<Expr>(Next) || !IsArgument(&Next))
       return;
@@ -296,14 +296,13 @@ Repair StatusRepair::checkInMacro(SourceLocation Definition) {
       return;
     const auto &Value = cast<Expr>(Next);
     const auto *Call = dyn_cast<CallExpr>(Value.IgnoreParenImpCasts());
-    HostFunction Around(*In);
     if (!Site)
       Site.emplace(Parameter, *In).IsOfRuntime = true;
     Site->IsOfRuntime &= hasRuntimeStatus(Value);
     addNames(*Site, Next);
     if (mayRunOnDevice(*In) || Value.getType()->isVoidType() ||
         (Call && isStatusType(Call->getType()) &&
-         fateOf(*Call, Around).What != StatusFate::Dropped))
+         fateOf(*Call, Failures.bodyOf(*In)).What != StatusFate::Dropped))
       Obstacle = "is no statement that drops a status on the host";
     else if (Call && !whyTolerated(*Call).empty())
       Obstacle = "has a status that need be no failure";

@@ -4,6 +4,7 @@
 #ifndef WARPTIDY_REWRITERS_STATUSREPAIR_H
 #define WARPTIDY_REWRITERS_STATUSREPAIR_H
 
+#include "analysis/convergence/SourceIndex.h"
 #include "analysis/host/ToleratedFailures.h"
 #include "rewriters/MacroChoice.h"
 
@@ -37,6 +38,7 @@ private:
                                  clang::CharSourceRange Range);
 
   clang::ASTContext &AST;
+  SourceIndex Index;
   Outlines Files;
   ToleratedFailures Failures;
   MacroChoice Choice;

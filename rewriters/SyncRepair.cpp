@@ -10,13 +10,15 @@
 #include "rewriters/LaneMasks.h"
 #include "rewriters/VariableNames.h"
 #include "support/FileKind.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace clang;
 
 namespace warptidy {
 namespace {
 
-constexpr size_t MaxWaits = 96;
+/// Each search adds any number of waits.
+constexpr unsigned MaxSearches = 96;
 
 /// What a wait costs beyond the number of its executions, mildest first.
 enum Penalty : size_t {
@@ -71,8 +73,14 @@ public:
           "threads of other blocks touch the same place, and no "
           "barrier orders those; use a second array or launch");
     Work.assumeStandInFits(*Group.Run);
-    // These are changed by the waits that are tried out in them.
-    for (Retraced &Run : Work.Unit.retrace(Function)) {
+    for (const Retraced &Run : Work.Runs.tracesOf(Function)) {
+      // The waits that are tried out must not stay for the next repair.
+      const llvm::scope_exit Undo([&Trace = *Run.Trace,
+                                   Syncs = Run.Trace->Syncs,
+                                   Accesses = Run.Trace->Accesses]() mutable {
+        Trace.Syncs = std::move(Syncs);
+        Trace.Accesses = std::move(Accesses);
+      });
       if (!Run.OtherShape && !orderAll(*Run.Trace))
         return Repair::none(
             WholeBlock ? "between the two accesses there is no place that the "
@@ -89,17 +97,16 @@ public:
     }
     if (Plan.empty())
       return Repair::none("the race does not show again");
-    llvm::sort(Plan, [](const Wait &A, const Wait &B) {
-      return std::pair(A.At.key(), A.Kind) < std::pair(B.At.key(), B.Kind);
-    });
+    llvm::sort(Plan,
+               [](const Wait &A, const Wait &B) { return A.key() < B.key(); });
     Expected<std::string> Action =
         WholeBlock ? writeBarriers() : writeWarpWaits();
     if (!Action)
       return Repair::none(toString(Action.takeError()));
     const bool Splits = llvm::any_of(
         Plan, [](const Wait &Each) { return Each.Kind == Wait::Inside; });
-    return Work.finish(*Action +
-                       (Splits ? ", with each read split from its write" : ""));
+    return Work.finishLocal(
+        *Action + (Splits ? ", with each read split from its write" : ""));
   }
 
 private:
@@ -108,22 +115,30 @@ private:
         Plan, [&](const Wait &Each) { return Each.At.key() == At.key(); });
   }
 
+  /// Whether a race that ends at \p Later can be one that this repair concerns.
+  bool mayConcern(const MemoryAccess &Later) const {
+    return WholeBlock
+               ? Places.contains(Later.At.Where->getBeginLoc())
+               : writtenAt(*Later.At.Stack->Callee) == writtenAt(Function);
+  }
+
   bool concerns(const Race &Fault) const {
-    const SourceLocation Later = Fault.Later->At.Where->getBeginLoc();
-    if (!WholeBlock)
-      return Fault.Kind == Race::WithinWarp &&
-             writtenAt(*Fault.Later->At.Stack->Callee) == writtenAt(Function);
     if (Fault.Kind == Race::WithinWarp)
-      return Places.contains(Later) &&
-             Places.contains(Fault.Earlier->At.Where->getBeginLoc());
-    return Fault.Kind == Race::AcrossWarps && Laters.contains(Later);
+      return mayConcern(*Fault.Later) &&
+             (!WholeBlock ||
+              Places.contains(Fault.Earlier->At.Where->getBeginLoc()));
+    return WholeBlock && Fault.Kind == Race::AcrossWarps &&
+           Laters.contains(Fault.Later->At.Where->getBeginLoc());
   }
 
   bool orderAll(KernelTrace &Trace) {
-    for (const Wait &Planned : Plan)
-      insertWait(Trace, Planned, WholeBlock);
-    while (Plan.size() < MaxWaits) {
-      std::vector<Race> Races = findRaces(Trace);
+    insertWaits(Trace, Plan, WholeBlock);
+    const auto IsWanted = [&](const MemoryAccess &Later) {
+      return mayConcern(Later);
+    };
+    for (unsigned Searches = 0; Searches < MaxSearches; ++Searches) {
+      RaceSearch Search{.IsWanted = IsWanted};
+      std::vector<Race> Races = findRaces(Trace, &Search);
       // Those without a witness get a wait too, where there is a place for one.
       if (!WholeBlock)
         llvm::append_range(Races, findUnorderedLanes(Trace));
@@ -141,13 +156,12 @@ private:
         if (!Chosen)
           continue;
         Ordered = Next.Later->Position;
-        if (!llvm::is_contained(Plan, *Chosen))
+        if (IndexInPlan.try_emplace(Chosen->key(), Plan.size()).second)
           Plan.push_back(*Chosen);
       }
       if (Plan.size() == Known)
         return true;
-      for (const Wait &New : llvm::drop_begin(Plan, Known))
-        insertWait(Trace, New, WholeBlock);
+      insertWaits(Trace, ArrayRef(Plan).drop_front(Known), WholeBlock);
     }
     return false;
   }
@@ -208,8 +222,7 @@ private:
 
   /// Lower is better; nothing if the threads there cannot all be waited for.
   std::optional<size_t> costOf(const Wait &Candidate) {
-    const auto [Known, IsNew] =
-        Costs.try_emplace({Candidate.At.key(), Candidate.Kind});
+    const auto [Known, IsNew] = Costs.try_emplace(Candidate.key());
     std::optional<size_t> &Cost = Known->second;
     if (!IsNew || !canWrite(Candidate))
       return Cost;
@@ -235,10 +248,11 @@ private:
       const PathCondition *Place =
           Kind == Wait::After ? Executed.After : Executed.Path;
       const Wait Candidate{spotOf(Executed), Kind};
-      if (!Place ||
-          !bothPass(*Place, *Fault.Earlier, Fault.By.Thread, *Fault.Later,
-                    Fault.By.Other) ||
-          is_contained(ArrayRef(Plan).take_front(Tried), Candidate))
+      if (!Place || !bothPass(*Place, *Fault.Earlier, Fault.By.Thread,
+                              *Fault.Later, Fault.By.Other))
+        return;
+      if (const auto Known = IndexInPlan.find(Candidate.key());
+          Known != IndexInPlan.end() && Known->second < Tried)
         return;
       const std::optional<size_t> Cost = costOf(Candidate);
       const int64_t Position =
@@ -278,7 +292,7 @@ private:
       const bool Fits = Group && isPlainBarrier(Part, *At.Function) &&
                         (isa<ParmVarDecl>(Group) ||
                          any_of(substatementsOf(*Body), Declares)) &&
-                        !declaresNamesake(Body, *Group) &&
+                        !Work.Code.Index.hasNamesake(*Group, *At.Function) &&
                         Editor.rangeOf(Part).isValid();
       if (Fits)
         Text = Editor.textOf(Part);
@@ -303,7 +317,7 @@ private:
     } else {
       const Expr &Right = *assignedValue(*Where);
       const std::string Name =
-          Editor.freshName(nameOfValue(*Where, Right, Editor), *Owner);
+          Editor.freshName(nameOfValue(*Where, Right, Editor), Planned.At);
       Editor.insertBeforeArms(*Where, *Owner,
                               "const auto " + Name + " = " +
                                   Editor.textOf(Right).str() + ";");
@@ -417,7 +431,9 @@ private:
   LaneMasks Masks;
   std::set<SourceLocation> Laters, Places;
   std::vector<Wait> Plan;
-  std::map<std::pair<Spot::Key, Wait::KindTy>, std::optional<size_t>> Costs;
+  /// Until the plan is sorted.
+  std::map<Wait::Key, size_t> IndexInPlan;
+  std::map<Wait::Key, std::optional<size_t>> Costs;
 };
 
 } // namespace

@@ -76,7 +76,7 @@ public:
   Converter(ArrayRef<const VarDecl *> References, ASTContext &AST,
             Outlines &Files)
       : References(References), AST(AST), Sources(AST.getSourceManager()),
-        Files(Files), Editor(AST) {}
+        Files(Files), Index(AST), Editor(Index) {}
 
   Repair convert() && {
     Survey Seen(Sources);
@@ -569,6 +569,7 @@ private:
   ASTContext &AST;
   const SourceManager &Sources;
   Outlines &Files;
+  SourceIndex Index;
   SourceEditor Editor;
   std::map<SourceLocation, Change> Changes;
   llvm::DenseSet<const Expr *> Claimed;

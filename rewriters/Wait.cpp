@@ -74,27 +74,33 @@ bool isHoisted(const KernelTrace &Trace, const Statement &Assignment,
 // P + 2 and a wait inside it at P + 3.
 static_assert(Event::Spacing > 3);
 
-void insertWait(KernelTrace &Trace, const Wait &New, bool WholeBlock) {
-  const Value Ballot =
-      Trace.Values.symbol({origin::Vote, Trace.Values.freshTag()});
+void insertWaits(KernelTrace &Trace, ArrayRef<Wait> New, bool WholeBlock) {
+  if (New.empty())
+    return;
+  // Each has a ballot of its own.
+  std::multimap<Spot::Key, std::pair<Wait::KindTy, Value>> ByPlace;
+  for (const Wait &Each : New)
+    ByPlace.insert({Each.At.key(),
+                    {Each.Kind, Trace.Values.symbol(
+                                    {origin::Vote, Trace.Values.freshTag()})}});
   std::vector<std::pair<MemoryAccess *, unsigned>> Moves;
-  for (const Statement &Executed : Trace.Statements) {
-    if (spotOf(Executed).key() != New.At.key())
-      continue;
-    Sync Added{Executed, WholeBlock ? nullptr : Ballot, WholeBlock};
-    Added.Position += New.Kind == Wait::Before ? 1 : 3;
-    if (New.Kind == Wait::After) {
-      Added.Position = Executed.End;
-      Added.Path = Executed.After;
+  for (const Statement &Executed : Trace.Statements)
+    for (const auto &[Kind, Ballot] : llvm::make_second_range(
+             llvm::make_range(ByPlace.equal_range(spotOf(Executed).key())))) {
+      Sync Added{Executed, WholeBlock ? nullptr : Ballot, WholeBlock};
+      Added.Position += Kind == Wait::Before ? 1 : 3;
+      if (Kind == Wait::After) {
+        Added.Position = Executed.End;
+        Added.Path = Executed.After;
+      }
+      if (Added.Path)
+        Trace.Syncs.push_back(Added);
+      if (Kind == Wait::Inside)
+        for (const MemoryAccess &Read : accessesIn(Trace, Executed))
+          if (isHoisted(Trace, Executed, Read))
+            Moves.emplace_back(&Trace.Accesses[&Read - Trace.Accesses.data()],
+                               Executed.Position + 2);
     }
-    if (Added.Path)
-      Trace.Syncs.push_back(Added);
-    if (New.Kind == Wait::Inside)
-      for (const MemoryAccess &Read : accessesIn(Trace, Executed))
-        if (isHoisted(Trace, Executed, Read))
-          Moves.emplace_back(&Trace.Accesses[&Read - Trace.Accesses.data()],
-                             Executed.Position + 2);
-  }
   for (const auto &[Read, Position] : Moves)
     Read->Position = Position;
   const auto InOrder = [](const Event &A, const Event &B) {

@@ -18,9 +18,8 @@ struct Wait {
   Spot At;
   KindTy Kind;
 
-  bool operator==(const Wait &Other) const {
-    return Kind == Other.Kind && At.key() == Other.At.key();
-  }
+  using Key = std::pair<Spot::Key, KindTy>;
+  Key key() const { return {At.key(), Kind}; }
 };
 
 /// Whether \p S is a statement that only waits for the whole block.
@@ -37,7 +36,7 @@ bool isHoisted(const KernelTrace &Trace, const Statement &Assignment,
                const MemoryAccess &Read);
 
 /// Changes \p Trace to what it would be with \p New in the source.
-void insertWait(KernelTrace &Trace, const Wait &New, bool WholeBlock);
+void insertWaits(KernelTrace &Trace, llvm::ArrayRef<Wait> New, bool WholeBlock);
 
 } // namespace warptidy
 

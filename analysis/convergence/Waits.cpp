@@ -112,6 +112,13 @@ WaitKinds Waits::in(const Stmt *S) {
   return All;
 }
 
+WaitKinds Waits::inBodyOf(const FunctionDecl &Function) {
+  const auto [Known, IsNew] = Bodies.try_emplace(&Function);
+  if (IsNew)
+    Known->second = in(Function.getBody());
+  return Known->second;
+}
+
 Divergent Waits::ofBarriers(const FunctionDecl &Function,
                             SourceLocation Ignored) {
   if (Ignored.isInvalid())

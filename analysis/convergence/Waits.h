@@ -3,6 +3,7 @@
 #ifndef WARPTIDY_ANALYSIS_CONVERGENCE_WAITS_H
 #define WARPTIDY_ANALYSIS_CONVERGENCE_WAITS_H
 
+#include "analysis/convergence/SourceIndex.h"
 #include "analysis/convergence/Uniformity.h"
 
 namespace warptidy {
@@ -31,6 +32,7 @@ public:
   /// Of \p S itself, such as a call and its callee, less its operands.
   WaitKinds at(const clang::Stmt &S);
   WaitKinds in(const clang::Stmt *S);
+  WaitKinds inBodyOf(const clang::FunctionDecl &Function);
   /// Who may differ in reaching the barriers of \p Function and its callees,
   /// leaving out what lies in \p Ignored or behind it.
   Divergent ofBarriers(const clang::FunctionDecl &Function,
@@ -40,17 +42,18 @@ private:
   WaitKinds ofCallee(const clang::FunctionDecl *Callee);
 
   Uniformity &Levels;
-  llvm::DenseMap<const clang::FunctionDecl *, WaitKinds> Callees;
+  llvm::DenseMap<const clang::FunctionDecl *, WaitKinds> Callees, Bodies;
   llvm::DenseMap<const clang::FunctionDecl *, Divergent> Barriers;
 };
 
 /// The analyses that hold for every run, of one translation unit.
 struct Convergence {
   Convergence(clang::ASTContext &AST, const UnitFacts &Facts)
-      : Calls(AST, Facts), Macros(AST) {}
+      : Calls(AST, Facts), Macros(AST), Index(AST) {}
 
   CallGraph Calls;
   MacroVariants Macros;
+  SourceIndex Index;
   Uniformity Levels{Calls, Macros};
   Waits Waiting{Levels};
 };

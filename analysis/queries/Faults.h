@@ -178,6 +178,8 @@ struct RaceSearch {
   }
 
   bool KeepsReasons = false;
+  /// If set, only the races whose later access is one of these are wanted.
+  llvm::function_ref<bool(const MemoryAccess &)> IsWanted = nullptr;
   /// Its budget ended before the trace did.
   bool RanOut = false;
   std::map<Key, std::set<Dismissal>> Reasons = {};

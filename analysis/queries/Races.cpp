@@ -53,6 +53,8 @@ public:
     for (const MemoryAccess &Access : Trace.Accesses)
       if (writes(Access) && !Access.Polls && Polled.contains(Access.Object))
         LastRelease = std::max(LastRelease, Access.Position);
+    if (Account.IsWanted)
+      narrowToWanted(Written);
     for (const MemoryAccess &Access : Trace.Accesses) {
       Account.RanOut = Work > MaxWork;
       if (Account.RanOut)
@@ -102,6 +104,29 @@ private:
     std::map<Calls, size_t> Indices;
   };
 
+  /// A collision anywhere in the trace takes away the races of its statement.
+  /// So the statements that may race with a wanted access are still followed.
+  void narrowToWanted(SmallPtrSetImpl<const MemoryObject *> &Objects) {
+    DenseMap<const MemoryObject *, Interval> Spans;
+    for (const MemoryAccess &Access : Trace.Accesses)
+      if (Account.IsWanted(Access)) {
+        const Interval Own{Order.window(Access).Low, Access.Position};
+        Interval &All = Spans.try_emplace(Access.Object, Own).first->second;
+        All = {std::min(All.Low, Own.Low), Own.High};
+      }
+    for (const auto &[Object, Span] : Spans)
+      for (const MemoryAccess &Access :
+           between(Trace.Accesses, Span.Low, Span.High + 1))
+        if (Access.Object == Object)
+          Involved.insert(Access.At.Where);
+    SmallPtrSet<const MemoryObject *, 8> Touched;
+    for (const MemoryAccess &Access : Trace.Accesses)
+      if (Involved.contains(Access.At.Where))
+        Touched.insert(Access.Object);
+    Objects.remove_if(
+        [&](const MemoryObject *Each) { return !Touched.contains(Each); });
+  }
+
   void dismiss(const MemoryAccess &Access, Dismissal Why) {
     if (Account.KeepsReasons)
       Account.Reasons[RaceSearch::keyOf(Access)].insert(Why);
@@ -144,7 +169,8 @@ private:
         any_of(Past.Stored, [&](const MemoryAccess *Old) {
           return Old->Address == Access.Address && Old->Stored == Access.Stored;
         });
-    if (Access.Kind == MemoryAccess::Write)
+    if (Access.Kind == MemoryAccess::Write &&
+        (!Account.IsWanted || Involved.contains(Access.At.Where)))
       checkCollision(Access, Past);
     if (writes(Access))
       noteWrite(Access, Past);
@@ -296,6 +322,8 @@ private:
   void checkPair(const MemoryAccess &Earlier, const MemoryAccess &Later) {
     assert(Earlier.Object == Later.Object &&
            Earlier.Position <= Later.Position);
+    if (Account.IsWanted && !Account.IsWanted(Later))
+      return;
     if (const std::optional<Dismissal> Why = screen(Earlier, Later))
       return dismiss(Earlier, Later, *Why);
     const auto Known = Pairs.find({Earlier.At.Where, Later.At.Where});
@@ -443,6 +471,8 @@ private:
   DenseMap<std::pair<const clang::Stmt *, const clang::Stmt *>, PairOfPlaces>
       Pairs;
   SmallPtrSet<const clang::Stmt *, 4> Colliding;
+  /// The statements that may have a part in a wanted race.
+  DenseSet<const clang::Stmt *> Involved;
   std::vector<Race> Found;
   uint64_t Work = 0;
   unsigned LastRelease = Trace.LastRelease;

@@ -63,6 +63,7 @@ static SmallVector<const Race *> racesInFunctionOf(const Race &First,
 /// One place makes one finding for all runs, and the barrier that it asks for
 /// would order some races inside a warp too.
 static SmallVector<const Race *> racesAtPlaceOf(const Race &First,
+                                                ArrayRef<RaceGroup> Groups,
                                                 ArrayRef<KernelRun> Runs) {
   const SourceManager &Sources =
       First.Later->At.Stack->Callee->getASTContext().getSourceManager();
@@ -70,7 +71,7 @@ static SmallVector<const Race *> racesAtPlaceOf(const Race &First,
     return Sources.getFileLoc(locationOf(*Fault.Later));
   };
   SmallVector<const Race *> Races;
-  for (const RaceGroup &Group : groupByBarrier(Runs, First.Kind)) {
+  for (const RaceGroup &Group : Groups) {
     if (PlaceOf(*Group.Races.front()) != PlaceOf(First))
       continue;
     append_range(Races, Group.Races);
@@ -89,11 +90,11 @@ static SmallVector<const Race *> racesAtPlaceOf(const Race &First,
 }
 
 void listRaces(Finding &Found, const RaceGroup &Group,
-               ArrayRef<KernelRun> Runs) {
+               ArrayRef<RaceGroup> Groups, ArrayRef<KernelRun> Runs) {
   const Race &First = *Group.Races.front();
   SmallVector<const Race *> Races = First.Kind == Race::WithinWarp
                                         ? racesInFunctionOf(First, Runs)
-                                        : racesAtPlaceOf(First, Runs);
+                                        : racesAtPlaceOf(First, Groups, Runs);
   append_range(Races, Group.Races);
   // Instantiations repeat a race, and a loop has it in either order.
   using Side = std::tuple<SourceLocation, std::string, SourceLocation>;

@@ -10,7 +10,9 @@
 namespace warptidy {
 
 /// Those of \p Group, and those of \p Runs that get no finding because of it.
+/// \p Groups are all of its kind.
 void listRaces(Finding &Found, const RaceGroup &Group,
+               llvm::ArrayRef<RaceGroup> Groups,
                llvm::ArrayRef<KernelRun> Runs);
 
 } // namespace warptidy

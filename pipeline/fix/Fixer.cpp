@@ -1,6 +1,7 @@
 #include "pipeline/fix/Fixer.h"
 #include "checkers/common/Checks.h"
 #include "frontend/NvccSpelling.h"
+#include "pipeline/fix/Crowds.h"
 #include "pipeline/fix/SharedDefinitions.h"
 #include "pipeline/fix/StatementLines.h"
 #include "pipeline/fix/Verdict.h"
@@ -13,9 +14,6 @@ using namespace llvm;
 
 namespace warptidy {
 namespace {
-
-/// Findings with the same edits, which stand or fall together.
-using Candidate = std::vector<ReportedFinding *>;
 
 /// By file, the offsets at which the statements end that repairs have added.
 using AddedStatements = std::map<std::string, std::set<unsigned>>;
@@ -72,6 +70,7 @@ private:
         refuse(Next, toString(std::move(Obstacle)));
       else
         Usable.push_back(Next);
+    letCrowdsGoTogether(Usable);
     return Usable;
   }
 

@@ -49,27 +49,46 @@ bool wasMasked(const ReportedFinding &New, const std::set<FindingKey> &Repaired,
   });
 }
 
+/// Findings, by where they can be once a patch is applied.
+class MovedFindings {
+public:
+  void add(const ReportedFinding &Old, const Patch &Applied) {
+    const auto [First, Last] = Applied.follow(Old.At);
+    ByKind[{Old.At.File, Old.Check}].emplace(std::pair(Last, Old.At), First);
+  }
+
+  /// Removes the first that \p New can be.
+  bool take(const ReportedFinding &New) {
+    auto &Alike = ByKind[{New.At.File, New.Check}];
+    const auto Old = Alike.lower_bound({New.At.Offset, {}});
+    if (Old == Alike.end() || Old->second > New.At.Offset)
+      return false;
+    Alike.erase(Old);
+    return true;
+  }
+
+private:
+  /// By file and check: the last offset with the old place, and the first
+  /// offset. A patch keeps both offsets in the order of the places.
+  std::map<std::pair<StringRef, StringRef>,
+           std::map<std::pair<unsigned, Place>, unsigned>>
+      ByKind;
+};
+
 std::string unexpectedFinding(const Patch &Applied,
                               const std::set<FindingKey> &Repaired,
                               const UnitResult &Before,
                               const UnitResult &After) {
-  std::map<FindingKey, std::pair<unsigned, unsigned>> Left, Gone;
+  MovedFindings Left, Gone;
   for (const ReportedFinding &Old : Before.Findings)
-    (Repaired.contains(Old.key()) ? Gone : Left)[Old.key()] =
-        Applied.follow(Old.At);
+    (Repaired.contains(Old.key()) ? Gone : Left).add(Old, Applied);
 
   for (const ReportedFinding &New : After.Findings) {
-    const auto IsSame = [&](const auto &Old) {
-      const auto &[At, Check] = Old.first;
-      return Old.second.first <= New.At.Offset &&
-             New.At.Offset <= Old.second.second && Check == New.Check &&
-             At.File == New.At.File;
-    };
-    if (const auto Old = find_if(Left, IsSame); Old != Left.end())
-      Left.erase(Old);
-    else if (any_of(Gone, IsSame))
+    if (Left.take(New))
+      continue;
+    if (Gone.take(New))
       return "the fault would remain after it";
-    else if (!wasMasked(New, Repaired, Before))
+    if (!wasMasked(New, Repaired, Before))
       return "the repaired code would have a new " + New.Check +
              " finding: " + New.Message;
   }

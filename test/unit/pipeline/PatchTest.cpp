@@ -53,6 +53,19 @@ TEST(Patch, KeepsRewritesOfOneFunctionApart) {
   EXPECT_TRUE(Some.add(Wait));
 }
 
+TEST(Patch, SharesAnEditOnlyAmongRepairsWithUniqueNames) {
+  const Edit Ballot = replace(1, 0, "B");
+  ReportedRepair First = repair({Ballot, replace(4, 1, "x")});
+  ReportedRepair Second = repair({Ballot, replace(7, 1, "y")});
+  First.Ground = {{"kernel"}, false, Renaming()};
+  Patch Some;
+  ASSERT_TRUE(Some.add(First));
+  EXPECT_FALSE(Some.add(Second));
+  Second.Ground = First.Ground;
+  EXPECT_TRUE(Some.add(Second));
+  EXPECT_EQ(Some.apply("a.cu", Text), "0B123x56y89");
+}
+
 TEST(Patch, FollowsAByte) {
   Patch Some;
   ASSERT_TRUE(Some.add(repair({replace(2, 0, "abc"), replace(5, 2, "")})));
