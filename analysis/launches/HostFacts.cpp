@@ -146,19 +146,14 @@ Formula HostFacts::ofCall(const CallExpr &Call, Context In) {
   if (Call.getNumArgs() == 2 && (Name == "min" || Name == "max"))
     return apply(Name == "min" ? Op::Min : Op::Max, of(Call.getArg(0), In),
                  of(Call.getArg(1), In));
-  const FunctionDecl *Definition = nullptr;
-  const auto *Body =
-      dyn_cast_or_null<CompoundStmt>(Callee->getBody(Definition));
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
-  if (!Return)
+  const auto [Returned, Definition] = soleResultOf(Callee);
+  if (!Returned)
     return {};
   Bindings Bound;
   for (const auto [Parameter, Passed] :
        zip(Definition->parameters(), Call.arguments()))
     Bound[Parameter] = of(Passed, In);
-  return of(Return->getRetValue(), {In.At, &Bound});
+  return of(Returned, {In.At, &Bound});
 }
 
 Formula HostFacts::of(const Expr *E, Context In, std::optional<unsigned> Axis) {

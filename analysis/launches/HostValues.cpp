@@ -24,6 +24,17 @@ const VarDecl *namedVariable(const Expr *E) {
   return Variable ? Variable->getCanonicalDecl() : nullptr;
 }
 
+std::pair<const Expr *, const FunctionDecl *>
+soleResultOf(const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = nullptr;
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(
+      Callee ? Callee->getBody(Definition) : nullptr);
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return {Return ? Return->getRetValue() : nullptr, Definition};
+}
+
 bool isDim3(QualType Type) {
   const RecordDecl *Record = Type.isNull() ? nullptr : Type->getAsRecordDecl();
   return Record && Record->getIdentifier() &&
@@ -218,19 +229,13 @@ private:
   /// A helper such as `divUp` is followed. A function that is given no number
   /// but a constant, such as `atoi` or `size(0)`, fetches an input.
   Numbers ofCall(const CallExpr &Call) {
-    const FunctionDecl *Definition = nullptr;
-    const auto *Body = dyn_cast_or_null<CompoundStmt>(
-        Call.getDirectCallee() ? Call.getDirectCallee()->getBody(Definition)
-                               : nullptr);
-    const auto *Return = Body && Body->size() == 1
-                             ? dyn_cast<ReturnStmt>(Body->body_front())
-                             : nullptr;
+    const auto [Returned, Definition] = soleResultOf(Call.getDirectCallee());
     if (all_of(Call.arguments(), [&](const Expr *Each) {
           return !Each->getType()->isArithmeticType() ||
                  (Call.getNumArgs() == 1 && Unit.constantOf(Each));
         }))
       return input();
-    if (!Return || isa<CXXOperatorCallExpr>(Call))
+    if (!Returned || isa<CXXOperatorCallExpr>(Call))
       return derived();
     const llvm::SaveAndRestore Outside(Known);
     bool IsComplete = true;
@@ -242,7 +247,7 @@ private:
       IsComplete &= Given.Complete;
       Known.emplace_back(Parameter, *Given.Possible.rbegin());
     }
-    Numbers Result = of(Return->getRetValue());
+    Numbers Result = of(Returned);
     Result.Complete &= IsComplete;
     return Result;
   }

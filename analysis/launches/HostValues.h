@@ -80,6 +80,10 @@ private:
 
 /// The variable that \p E names, under any casts.
 const clang::VarDecl *namedVariable(const clang::Expr *E);
+/// The value of the `return` that is the whole body of \p Callee, or null; and
+/// the definition that has it.
+std::pair<const clang::Expr *, const clang::FunctionDecl *>
+soleResultOf(const clang::FunctionDecl *Callee);
 bool isDim3(clang::QualType Type);
 /// Of a member expression such as `block.x`.
 std::optional<unsigned> axisOf(const clang::Expr *E);
