@@ -36,8 +36,7 @@ static bool underfillsArray(const KernelTrace &Trace) {
     if (Access.Kind == MemoryAccess::Read ||
         Access.Object->Where != Space::Shared || !Access.Object->Size)
       continue;
-    const Value Offset =
-        Trace.Values.subtract(Access.Address, Access.Object->Base);
+    const Value Offset = offsetOf(Trace, Access);
     int64_t &End = Highest[Access.Object];
     End = std::max(End,
                    Offset->isConcrete() ? Offset->Bounds.High : Interval::Most);
@@ -201,8 +200,7 @@ KernelRun runFunction(const FunctionDecl &Function,
   Run.Shifts = findBadShifts(*Run.Trace);
   Run.Races = findRaces(*Run.Trace);
   const auto IsByOwnIndex = [&](const MemoryAccess *Access) {
-    const Value Offset =
-        Run.Trace->Values.subtract(Access->Address, Access->Object->Base);
+    const Value Offset = offsetOf(*Run.Trace, *Access);
     return Access->Path->Exact && Offset->isConcrete() &&
            (Access->Object->Where == Space::Shared ||
             (Offset->PerThread && Offset->PerThread->Distinct));

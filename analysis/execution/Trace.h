@@ -285,6 +285,11 @@ struct KernelTrace {
   bool LostControlFlow = false;
 };
 
+/// Of \p Access within its object.
+inline Value offsetOf(const KernelTrace &Trace, const MemoryAccess &Access) {
+  return Trace.Values.subtract(Access.Address, Access.Object->Base);
+}
+
 } // namespace warptidy
 
 #endif

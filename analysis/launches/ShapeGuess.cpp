@@ -135,8 +135,7 @@ unsigned shapePenalty(const KernelTrace &Trace) {
           Access.Object->Size.value_or(MaxSharedBytes), 64 * MaxSharedBytes);
       std::optional<llvm::BitVector> &Bytes =
           Written.try_emplace(Access.Object, llvm::BitVector()).first->second;
-      const Value Offset =
-          Trace.Values.subtract(Access.Address, Access.Object->Base);
+      const Value Offset = offsetOf(Trace, Access);
       if (Access.Object->PartlyTraced || (!Offset->isConcrete() && !Reading))
         Bytes.reset();
       if (!Offset->isConcrete())

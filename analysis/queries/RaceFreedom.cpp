@@ -127,8 +127,7 @@ private:
 
   /// The offsets in its object that the access can touch.
   Interval reachOf(const MemoryAccess &Access) const {
-    const Value Offset =
-        Trace.Values.subtract(Access.Address, Access.Object->Base);
+    const Value Offset = offsetOf(Trace, Access);
     return Offset->Bounds + Interval{0, Access.Size - 1};
   }
 

@@ -74,11 +74,6 @@ private:
   std::map<const PathCondition *, Reach> Reached;
 };
 
-/// Of \p Access within its object.
-inline Value offsetOf(const KernelTrace &Trace, const MemoryAccess &Access) {
-  return Trace.Values.subtract(Access.Address, Access.Object->Base);
-}
-
 } // namespace warptidy
 
 #endif
