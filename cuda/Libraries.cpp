@@ -50,4 +50,10 @@ bool namesStatusType(StringRef Name) {
                 [&](const Library &Each) { return Each.Status == Name; });
 }
 
+StringRef withoutPerThreadSuffix(StringRef Name) {
+  if (!Name.consume_back("_ptsz"))
+    Name.consume_back("_ptds");
+  return Name;
+}
+
 } // namespace warptidy

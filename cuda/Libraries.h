@@ -11,6 +11,9 @@ namespace warptidy {
 bool isCudaName(llvm::StringRef Name);
 /// The name of the enumeration, or of its alias.
 bool namesStatusType(llvm::StringRef Name);
+/// The name that the user writes for a function of the runtime, which the
+/// headers may have renamed to its twin for per-thread default streams.
+llvm::StringRef withoutPerThreadSuffix(llvm::StringRef Name);
 
 } // namespace warptidy
 

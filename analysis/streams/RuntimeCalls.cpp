@@ -4,6 +4,7 @@
 #include "analysis/Syntax.h"
 #include "analysis/launches/Chevrons.h"
 #include "analysis/streams/HostRun.h"
+#include "cuda/Libraries.h"
 
 using namespace clang;
 
@@ -164,8 +165,7 @@ void HostRun::transfer(const CallExpr &Call, StringRef Name, Values Arguments) {
 
 void HostRun::callRuntime(const CallExpr &Call, StringRef Name,
                           Values Arguments) {
-  if (!Name.consume_back("_ptsz"))
-    Name.consume_back("_ptds");
+  Name = withoutPerThreadSuffix(Name);
   const auto Is = [&](size_t Least, std::initializer_list<StringRef> Names) {
     return Arguments.size() >= Least && llvm::is_contained(Names, Name);
   };

@@ -1,6 +1,7 @@
 #include "checkers/common/HostFaultCheck.h"
 #include "analysis/host/Functions.h"
 #include "checkers/common/SharedAnalysis.h"
+#include "cuda/Libraries.h"
 
 using namespace clang;
 
@@ -22,10 +23,9 @@ void HostFaultCheck::checkUnit(ASTContext &AST, UnseenCode &) {
 std::string HostFaultCheck::nameOf(const Toucher &Who) {
   if (!Who.Work)
     return "the host";
-  StringRef Name = Who.Work->getName();
-  if (!Who.Within && !Name.consume_back("_ptsz"))
-    Name.consume_back("_ptds");
-  return ((Who.Within ? "kernel '" : "'") + Name + "'").str();
+  const StringRef Name = Who.Work->getName();
+  return Who.Within ? ("kernel '" + Name + "'").str()
+                    : ("'" + withoutPerThreadSuffix(Name) + "'").str();
 }
 
 Finding HostFaultCheck::begin(const HostFault &Fault, std::string Message) {
