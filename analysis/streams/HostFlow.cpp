@@ -50,6 +50,13 @@ void HostRun::branch(HostValue Test, llvm::function_ref<void()> Then,
   merge(Now, Other);
 }
 
+HostValue HostRun::allocateLocal(const VarDecl &Variable) {
+  const HostValue Place = allocate(Buffer::Pageable, Variable.getLocation(),
+                                   Variable.getNameAsString(), true);
+  Top->Locals.push_back(Place.Target);
+  return Top->Places[&Variable] = Place;
+}
+
 void HostRun::declare(const VarDecl &Variable) {
   if (!Variable.hasLocalStorage())
     return;
@@ -64,10 +71,7 @@ void HostRun::declare(const VarDecl &Variable) {
     Content.Target->Origin = Variable.getLocation();
     Content.Target->Name = Variable.getNameAsString();
   } else {
-    const HostValue Place = Top->Places[&Variable] =
-        allocate(Buffer::Pageable, Variable.getLocation(),
-                 Variable.getNameAsString(), true);
-    Top->Locals.push_back(Place.Target);
+    const HostValue Place = allocateLocal(Variable);
     if (Now && !Types::isAggregate(Type))
       Now->store(Place, Content);
   }
@@ -245,11 +249,7 @@ HostValue HostRun::enter(const FunctionDecl &Definition, HostValue This,
       Callee.Places[Parameter] = Passed;
       continue;
     }
-    const HostValue Place = Callee.Places[Parameter] =
-        allocate(Buffer::Pageable, Parameter->getLocation(),
-                 Parameter->getNameAsString(), true);
-    Callee.Locals.push_back(Place.Target);
-    Now->store(Place, Passed);
+    Now->store(allocateLocal(*Parameter), Passed);
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     for (const CXXCtorInitializer *Each : Constructor->inits()) {

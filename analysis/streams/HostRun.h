@@ -49,6 +49,7 @@ private:
   static bool merge(Flow &Into, const Flow &Other);
   bool withinBudget();
   void run(const clang::Stmt *S);
+  HostValue allocateLocal(const clang::VarDecl &Variable);
   void declare(const clang::VarDecl &Variable);
   void branch(HostValue Test, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
