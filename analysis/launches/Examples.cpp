@@ -42,13 +42,37 @@ static void collectBounds(const HostValues &Host, const Expr *Test,
       Bounds.push_back({Binary, Outcome, *Constant});
 }
 
+/// Each check of a status is a guard of all later launches, and is no bound.
+static SmallVector<HostBound> boundsOf(const HostValues &Host,
+                                       ArrayRef<HostGuard> Guards,
+                                       ArrayRef<const Expr *> Arguments) {
+  const auto Collect = [&](const HostGuard &Each, ArrayRef<const Expr *> Passed,
+                           SmallVectorImpl<HostBound> &Bounds) {
+    if (Each.Test && !Each.Test->isValueDependent())
+      collectBounds(Host, Each.Test, Each.Outcome, Passed, Bounds);
+  };
+  const auto UpToLastBound = [&](size_t Count) {
+    return Count ? Guards[Count - 1].UpToLastBound : 0;
+  };
+  size_t Judged = Guards.size();
+  while (!UpToLastBound(Judged))
+    --Judged;
+  for (; Judged < Guards.size(); ++Judged) {
+    SmallVector<HostBound> Own;
+    Collect(Guards[Judged], {}, Own);
+    Guards[Judged].UpToLastBound =
+        Own.empty() ? *UpToLastBound(Judged) : Judged + 1;
+  }
+  SmallVector<HostBound> Bounds;
+  for (size_t Count = Guards.size(); (Count = *UpToLastBound(Count));)
+    Collect(Guards[--Count], Arguments, Bounds);
+  return Bounds;
+}
+
 void addExamples(const HostValues &Host, const HostValues::Assumptions &Known,
                  ArrayRef<HostGuard> Guards, const Expr *Grid,
                  ArrayRef<const Expr *> Arguments, Launch &Start) {
-  SmallVector<HostBound> Bounds;
-  for (const HostGuard &Each : Guards)
-    if (Each.Test && !Each.Test->isValueDependent())
-      collectBounds(Host, Each.Test, Each.Outcome, Arguments, Bounds);
+  const SmallVector<HostBound> Bounds = boundsOf(Host, Guards, Arguments);
   std::set<int64_t, std::greater<>> Inputs{AnySize};
   for (const HostBound &Each : Bounds)
     Inputs.insert({Each.Constant - 1, Each.Constant});

@@ -241,9 +241,12 @@ std::set<Formula> HostFacts::collect(ArrayRef<HostGuard> Guards,
                   of(Block, {Where}, Axis)),
             Facts);
   }
-  for (const HostGuard &Guard : reverse(Guards))
+  for (const HostGuard &Guard : reverse(Guards)) {
+    if (Effort > MaxFactEffort)
+      break;
     if (Guard.Test)
       addGuard(Guard, Facts);
+  }
   return Facts;
 }
 

@@ -17,6 +17,9 @@ struct HostGuard {
   bool Outcome;
   /// From here on.
   clang::SourceLocation Since;
+  /// In a list of guards: the number of those up to the last that compares with
+  /// a size, from this one back. Set when a launch first needs it.
+  mutable std::optional<unsigned> UpToLastBound = {};
 };
 
 /// Whether control cannot come out at the end of \p S.

@@ -38,6 +38,12 @@ public:
 
   std::vector<RefusedLaunch> run() && {
     observeLaunches(AST, Host, *this);
+    // Few units have a suspect, so only then are the guards of calls judged.
+    for (const auto &[Fault, TakesArguments] : Suspects)
+      if (TakesArguments && Fault.Enclosing)
+        IsUnguarded[Fault.Enclosing->getCanonicalDecl()] = false;
+    if (!IsUnguarded.empty())
+      observeLaunches(AST, Host, *this);
     std::vector<RefusedLaunch> Found;
     for (const auto &[Fault, TakesArguments] : Suspects) {
       const FunctionDecl *Caller =
@@ -45,7 +51,7 @@ public:
       // Dispatch tables instantiate launches that they never choose.
       const bool IsSometimesFine =
           Accepted.contains(Fault.Where->getBeginLoc());
-      if (!IsSometimesFine && (!TakesArguments || isUnguarded(Caller)) &&
+      if (!IsSometimesFine && (!TakesArguments || IsUnguarded.lookup(Caller)) &&
           !isOnPurpose(Fault) &&
           (Fault.Kind != RefusedLaunch::NoOptIn || !mayOptIn(*Fault.Kernel)))
         Found.push_back(Fault);
@@ -54,28 +60,20 @@ public:
   }
 
 private:
-  struct GuardedCall {
-    const CallExpr *Call;
-    std::vector<HostGuard> Guards;
-  };
-
   void called(const CallExpr &Call, ArrayRef<HostGuard> Guards) override {
     const FunctionDecl *Callee = Call.getDirectCallee();
     if (!Callee || !Callee->hasBody() || isInSystemHeader(*Callee))
       return;
-    Calls[Callee->getCanonicalDecl()].push_back(
-        {&Call, {Guards.begin(), Guards.end()}});
-  }
-
-  /// Whether some call reaches \p Function with its arguments untested.
-  bool isUnguarded(const FunctionDecl *Function) const {
-    return llvm::any_of(Calls.lookup(Function), [&](const GuardedCall &Each) {
-      return !mayRuleOut(Each.Guards, variablesIn(Each.Call->arguments()));
-    });
+    if (const auto Known = IsUnguarded.find(Callee->getCanonicalDecl());
+        Known != IsUnguarded.end() && !Known->second)
+      Known->second = !mayRuleOut(Guards, variablesIn(Call.arguments()));
   }
 
   void launched(const WrittenLaunch &Start, const FunctionDecl *Enclosing,
                 ArrayRef<HostGuard> Guards) override {
+    // The second pass is only for the calls.
+    if (!IsUnguarded.empty())
+      return;
     std::optional<RefusedLaunch> Fault = judge(Start);
     const Variables Used = variablesIn(std::initializer_list<const Expr *>{
         Start.Grid, Start.Block, Start.SharedBytes});
@@ -227,8 +225,9 @@ private:
   /// With whether the numbers come from the callers of the function.
   std::vector<std::pair<RefusedLaunch, bool>> Suspects;
   llvm::DenseSet<SourceLocation> Accepted;
-  /// By callee. Few units have a suspect, so they are judged only on demand.
-  llvm::DenseMap<const FunctionDecl *, std::vector<GuardedCall>> Calls;
+  /// For the function of each such suspect: whether some call reaches it with
+  /// its arguments untested.
+  llvm::DenseMap<const FunctionDecl *, bool> IsUnguarded;
 };
 
 } // namespace
