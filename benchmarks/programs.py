@@ -81,8 +81,8 @@ class Warptidy:
     def empty_cache(self) -> None:
         shutil.rmtree(self.cache, ignore_errors=True)
 
-    def check(self, path: Path, jobs: int = 1) -> Check:
-        command = [str(self.binary), "check", "--format=json", f"--cuda-path={self.toolkit}", f"-j{jobs}", str(path)]
+    def check(self, path: Path, jobs: int = 1, action: Sequence[str] = ("check",)) -> Check:
+        command = [str(self.binary), *action, "--format=json", f"--cuda-path={self.toolkit}", f"-j{jobs}", str(path)]
         with tempfile.NamedTemporaryFile() as log:
             outcome = measure(command, path if path.is_dir() else path.parent,
                               {"XDG_CACHE_HOME": str(self.cache), "WARPTIDY_TIMES": log.name})

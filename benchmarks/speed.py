@@ -5,7 +5,7 @@ import argparse
 import operator
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -127,6 +127,37 @@ class Benchmark:
             raise RuntimeError(f"{write.__name__} of size {size} is not analysed in full")
         return run.cost
 
+    def cost_of_crowd(self, crowd: inputs.Crowd, steps: int, action: Sequence[str]) -> Cost:
+        """The median of three runs, of which each must find every fault or repair it."""
+        def findings(run: Check) -> int:
+            if {each["status"] for each in run.report["kernels"] + run.report["files"]} != {"analysed"}:
+                raise RuntimeError(f"{steps} times '{crowd.step}' is not analysed in full")
+            return sum(each["check"] in crowd.checks for each in run.report["findings"])
+
+        costs = []
+        for _ in range(3):
+            folder = self.new_folder()
+            crowd.write(folder, steps)
+            run = self.own.check(folder)
+            if (found := findings(run)) < max(crowd.findings * steps, 1):
+                raise RuntimeError(f"{steps} times '{crowd.step}' gives only {found} findings")
+            if action[0] == "fix":
+                run = self.own.check(folder, action=action)
+                if left := findings(self.own.check(folder)):
+                    raise RuntimeError(f"fix leaves {left} findings of {steps} times '{crowd.step}'")
+            costs.append(run.cost)
+        return sorted(costs, key=self.seconds)[1]
+
+    def crowds(self) -> Iterator[Row]:
+        for action, crowds, size, most in (("check", inputs.UNCHECKED_CALLS, 300, 12),
+                                           ("fix --unsafe", inputs.UNCHECKED_CALLS, 300, 12),
+                                           ("fix", inputs.SHUFFLES, 10, 12), ("fix", inputs.RACES, 10, None)):
+            for what, crowd in crowds.items():
+                few, many = (self.seconds(self.cost_of_crowd(crowd, steps, action.split()))
+                             for steps in (size, 10 * size))
+                yield Row(f"{action.split()[0]}, {10 * size} {what} against {size}", many / few,
+                          f"{many:.2f} s against {few:.2f} s", ("<=", most) if most else None)
+
     def scaling(self) -> Iterator[Row]:
         # Fills the cache.
         self.cost_of_generated(inputs.many_files, 1)
@@ -138,6 +169,7 @@ class Benchmark:
             if write is inputs.many_files:
                 yield Row(f"memory for {10 * size} {what} against {size}", many.peak_mib / few.peak_mib,
                           f"{many.peak_mib:.0f} MiB against {few.peak_mib:.0f} MiB", ("<=", 1.1))
+        yield from self.crowds()
 
 
 # Each row, with the options of which it needs one.
