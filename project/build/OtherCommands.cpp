@@ -31,11 +31,14 @@ static bool mayRunNvcc(StringRef Command, unsigned Version) {
   if (Words.empty() ||
       (Words.size() > 1 && StringRef(Words[1]).ltrim(":?+").starts_with("=")))
     return true;
-  if (SmallVector<StringRef> Groups; Pinned.match(Words.front(), &Groups))
+  if (SmallVector<StringRef> Groups;
+      StringRef(Words.front()).contains_insensitive("cuda") &&
+      Pinned.match(Words.front(), &Groups))
     return Groups[1] == utostr(Version);
   return Related.match(sys::path::filename(Words.front())) ||
          any_of(All, [](StringRef Word) {
-           return isNvcc(Word) || Variable.match(Word);
+           return isNvcc(Word) ||
+                  (Word.contains_insensitive("nvcc") && Variable.match(Word));
          });
 }
 

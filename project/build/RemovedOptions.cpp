@@ -13,10 +13,14 @@ std::vector<RemovedOption> findRemovedOptions(StringRef Text) {
       R"(|(-Xopencc|--opencc-options|--host-compilation)[ =]+("[^"]*"|[^[:space:])]+))"
       R"(|-no-align-double|-lcutil(D|32|64|_[a-zA-Z0-9_]*)*(\$[({][A-Za-z_0-9]+[)}]_?)*))"
       R"(([[:space:])]|$))");
+  static constexpr llvm::StringLiteral Stems[] = {
+      "-po", "opencc", "--host-compilation", "-no-align", "-lcutil"};
   std::vector<RemovedOption> Found;
   for (const StringRef Whole : split(Text, '\n')) {
     StringRef Line = Whole.split('#').first;
-    if (!Line.contains('-') || Line.contains("echo "))
+    // The pattern is slow, and few lines come near it.
+    if (none_of(Stems, [&](StringRef Stem) { return Line.contains(Stem); }) ||
+        Line.contains("echo "))
       continue;
     for (SmallVector<StringRef> Groups; Option.match(Line, &Groups);
          Line = Line.substr(Groups[2].end() - Line.begin())) {

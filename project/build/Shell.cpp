@@ -19,11 +19,19 @@ std::vector<std::string> shellWords(StringRef Command) {
   return {Words.begin(), Words.end()};
 }
 
+/// What may stand before a command's program, in a shell or in a build's log.
+static bool isLauncher(StringRef Word) {
+  static const Regex Assignment("^[A-Za-z_0-9]+="),
+      Step(R"(^\[[0-9]+/[0-9]+]$)");
+  return is_contained({"+", "libtool:", "compile:", "then", "do"}, Word) ||
+         is_contained({"ccache", "sccache", "distcc", "icecc", "env", "time"},
+                      Word.substr(Word.rfind('/') + 1)) ||
+         (Word.contains('=') && Assignment.match(Word)) ||
+         (Word.starts_with("[") && Step.match(Word));
+}
+
 ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Words) {
-  static const Regex Launcher(
-      "^([A-Za-z_0-9]+=.*|\\[[0-9]+/[0-9]+]|\\+|libtool:|compile:|then|do|"
-      "(.*/)?(s?ccache|distcc|icecc|env|time))$");
-  return Words.drop_while([](StringRef Word) { return Launcher.match(Word); });
+  return Words.drop_while(isLauncher);
 }
 
 std::vector<SimpleCommand> simpleCommands(StringRef Line,
