@@ -65,11 +65,22 @@ Ending awaitLimit(WorkerLimits Limits) {
   std::set_new_handler([] { _exit(OutOfMemory); });
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { _exit(OutOfMemory); });
-  const thread Working(std::optional(StackBytes), [&] {
+  const auto Answer = [&] {
     raw_fd_ostream(Pipe, /*shouldClose=*/true) << Work();
     _exit(Answered);
-  });
-  _exit(awaitLimit(Limits));
+  };
+  const auto Watch = [&] { _exit(awaitLimit(Limits)); };
+  // A worker's worker stays on the stack that it has. After one more fork, the
+  // C library would give that stack, with its live data, to a new thread.
+  static bool HasLargeStack = false;
+  if (std::exchange(HasLargeStack, true)) {
+    const thread Watching(Watch);
+    Answer();
+  } else {
+    const thread Working(std::optional(StackBytes), Answer);
+    Watch();
+  }
+  llvm_unreachable("both end the process");
 }
 
 Error cannotStart() {

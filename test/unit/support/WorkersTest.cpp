@@ -33,3 +33,26 @@ TEST(Workers, AKilledWorkerCostsOneJob) {
                           "the analysis was killed, perhaps for want of memory",
                           "2"));
 }
+
+/// Each level puts its digit on its own stack, and the innermost reads them
+/// all.
+static std::string nested(char Level, llvm::function_ref<std::string()> Outer) {
+  if (Level == '5')
+    return Outer();
+  const volatile char Digit = Level;
+  std::string Result;
+  runInWorkers(
+      1, {1},
+      [&](size_t) {
+        return nested(static_cast<char>(Level + 1),
+                      [&] { return Outer() + Digit; });
+      },
+      [&](size_t, llvm::Expected<std::string> Answer) {
+        Result = Answer ? *Answer : toString(Answer.takeError());
+      });
+  return Result;
+}
+
+TEST(Workers, AWorkerSeesTheStacksOfAllAboveIt) {
+  EXPECT_EQ(nested('0', [] { return std::string(); }), "01234");
+}
