@@ -27,7 +27,8 @@ file(COPY ${LLVM_LIBRARY_DIR}/libomp.so DESTINATION ${WARPTIDY_DATA_DIR}/llvm/li
 # The C and C++ libraries, for a machine that lacks them: see frontend/Toolchain.h.
 set(sysroot ${WARPTIDY_DATA_DIR}/sysroot)
 get_filename_component(gcc_version ${WARPTIDY_GCC} NAME)
-set(gcc ${sysroot}/usr/lib/gcc/${LLVM_HOST_TRIPLE}/${gcc_version})
+# Apart from glibc, whose libraries Clang would otherwise prefer to those of the machine.
+set(gcc ${WARPTIDY_DATA_DIR}/gcc/lib/gcc/${LLVM_HOST_TRIPLE}/${gcc_version})
 file(COPY ${WARPTIDY_SYSROOT}/usr/include DESTINATION ${sysroot}/usr)
 file(COPY ${WARPTIDY_GCC}/include/c++ DESTINATION ${gcc}/include)
 file(COPY ${WARPTIDY_SYSROOT}/usr/lib64/libc.so ${WARPTIDY_SYSROOT}/usr/lib64/libm.so DESTINATION ${sysroot}/usr/lib64)

@@ -21,6 +21,9 @@ uint64_t hashOfPath(const std::string &Path) {
     const auto Text = expectedToOptional(readBuffer(Path));
     State = Text ? std::to_string(xxh3_64bits((*Text)->getBuffer())) : "unread";
   }
+  // `#pragma once` takes hard links for one file.
+  if (sys::fs::is_regular_file(Status) && Status.getLinkCount() > 1)
+    State += ' ' + std::to_string(Status.getUniqueID().getFile());
   return xxh3_64bits(State + ' ' + canonicalPath(Path));
 }
 

@@ -1,4 +1,5 @@
 #include "frontend/PreludeCache.h"
+#include "frontend/Dependencies.h"
 #include "frontend/Precompile.h"
 #include "frontend/Toolchain.h"
 #include "support/CacheFolder.h"
@@ -15,6 +16,8 @@ namespace warptidy {
 namespace {
 
 constexpr llvm::StringLiteral FormatVersion = "4";
+constexpr llvm::StringLiteral PathVariables[] = {"CPATH", "CPLUS_INCLUDE_PATH",
+                                                 "C_INCLUDE_PATH"};
 constexpr uint64_t MaxCacheBytes = 1ULL << 30;
 
 } // namespace
@@ -29,12 +32,26 @@ std::string stampOfFiles(ArrayRef<StringRef> Files) {
   return utohexstr(xxh3_64bits(State));
 }
 
+/// An empty element stands for the working folder.
+static std::vector<std::string> foldersOfEnvironment() {
+  std::vector<std::string> Folders;
+  for (const StringRef Variable : PathVariables)
+    if (const std::string List = sys::Process::GetEnv(Variable).value_or("");
+        !List.empty()) {
+      SmallVector<StringRef> Elements;
+      StringRef(List).split(Elements, ':');
+      for (const StringRef Element : Elements)
+        Folders.push_back(absolutePath(Element));
+    }
+  return Folders;
+}
+
 std::string searchPathOfEnvironment() {
   std::string Path;
-  for (const StringRef Variable :
-       {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
+  for (const StringRef Variable : PathVariables)
     Path += sys::Process::GetEnv(Variable).value_or("") + '\n';
-  return Path + join(systemIncludeFolders(), "\n");
+  return Path + join(foldersOfEnvironment(), "\n") + '\n' +
+         join(systemIncludeFolders(), "\n");
 }
 
 std::string stampOfPrecompiled(StringRef File) {
@@ -82,11 +99,18 @@ Error PreludeCache::store(const Prelude &Wanted) const {
       return createStringError("the prelude is no longer precompiled");
     append_values(Args, "-include-pch", Inputs.back());
   }
-  Expected<std::vector<std::string>> Read =
-      precompile(Args, Wanted.Added, Inputs.front());
-  if (!Read)
-    return Read.takeError();
-  append_range(Inputs, *Read);
+  std::optional<Expected<std::vector<std::string>>> Read;
+  const Dependencies Learnt = recordDependencies(
+      [&] { Read.emplace(precompile(Args, Wanted.Added, Inputs.front())); });
+  if (!*Read)
+    return Read->takeError();
+  append_range(Inputs, **Read);
+  // These folders are the user's, where a header may yet appear.
+  for (const std::string &Searched : foldersOfEnvironment())
+    for (const std::string &Sought : make_first_range(Learnt.Paths))
+      if (const std::string Path = absolutePath(Sought);
+          isWithin(Path, Searched) && !fs::is_directory(Path))
+        Inputs.push_back(Path);
   Error Failure = writeFile(Entry + ".inputs",
                             stampOfFiles(to_vector_of<StringRef>(Inputs)) +
                                 '\n' + join(Inputs, "\n"));

@@ -41,11 +41,12 @@ struct SystemLibraries {
 
 SystemLibraries chooseLibraries() {
   SystemLibraries Usual({});
-  const std::string Carried = dataPath("sysroot");
+  const std::string Carried = dataPath("sysroot"),
+                    CarriedGcc = "--gcc-toolchain=" + dataPath("gcc");
   if (!sys::fs::is_directory(Carried))
     return Usual;
   if (Usual.textOf("errno.h").empty())
-    return SystemLibraries({"--sysroot=" + Carried});
+    return SystemLibraries({"--sysroot=" + Carried, CarriedGcc});
   // On a cluster, a module puts a newer GCC on the path than the system's.
   if (const ErrorOr<std::string> Gcc = sys::findProgramByName("g++")) {
     const std::string Prefix =
@@ -56,9 +57,7 @@ SystemLibraries chooseLibraries() {
           Loaded.areRecent())
         return Loaded;
   }
-  return Usual.areRecent()
-             ? Usual
-             : SystemLibraries({"--gcc-toolchain=" + Carried + "/usr"});
+  return Usual.areRecent() ? Usual : SystemLibraries({CarriedGcc});
 }
 
 const SystemLibraries &systemLibraries() {

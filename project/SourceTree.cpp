@@ -10,12 +10,15 @@ namespace path = llvm::sys::path;
 
 namespace warptidy {
 
-/// Hidden files, CMake's compiler probes, and a copy of warptidy's own data.
+/// Hidden files, CMake's compiler probes, and a copy of warptidy's own data and
+/// examples.
 static bool isForeign(StringRef Path) {
   const StringRef Name = path::filename(Path);
   return Name.starts_with(".") || Name == "CMakeFiles" ||
          (Name == "warptidy" &&
-          fs::exists(Path + "/headers/overlay/warptidy_toolkit.h")) ||
+          (fs::exists(Path + "/headers/overlay/warptidy_toolkit.h") ||
+           (Path.ends_with("/share/doc/warptidy") &&
+            fs::exists(Path + "/../../warptidy/headers")))) ||
          (Name == "headers" &&
           fs::exists(Path + "/overlay/warptidy_toolkit.h"));
 }

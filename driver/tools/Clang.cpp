@@ -8,6 +8,7 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/WithColor.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace clang;
@@ -46,6 +47,13 @@ int clangMain(ArrayRef<const char *> Argv) {
   if (Argv.size() > 1 && StringRef(Argv[1]) == "-cc1")
     return runFrontend(Argv, Engine);
 
+  SmallVector<const char *> Words(Argv);
+  BumpPtrAllocator Expanded;
+  if (Error Wrong = clang::driver::expandResponseFiles(
+          Words, /*ClangCLMode=*/false, Expanded)) {
+    WithColor::error(errs(), Name) << toString(std::move(Wrong)) << '\n';
+    return 1;
+  }
   clang::driver::Driver Planner(toolPath(Name), sys::getDefaultTargetTriple(),
                                 Engine);
   const auto InThisProcess = [&](SmallVectorImpl<const char *> &Step) {
@@ -53,7 +61,7 @@ int clangMain(ArrayRef<const char *> Argv) {
   };
   Planner.CC1Main = InThisProcess;
   const std::unique_ptr<clang::driver::Compilation> Steps(
-      Planner.BuildCompilation(Argv));
+      Planner.BuildCompilation(Words));
   SmallVector<std::pair<int, const clang::driver::Command *>> Failed;
   return !Steps || Steps->containsError() ||
          Planner.ExecuteCompilation(*Steps, Failed) != 0 || !Failed.empty();

@@ -116,6 +116,9 @@ Expected<int> emulate(EmulationOptions Given, bool Runs,
     return createStringError("no file given");
   if (Error Wrong = requireSafeOutput(Given))
     return Wrong;
+  if ((Runs || Given.has("run")) && Given.has("shared"))
+    return createStringError(
+        "a shared library cannot be run; build it with warptidy-nvcc");
   if (Runs)
     if (Error Failure = findIncludes(Given))
       return Failure;

@@ -58,7 +58,7 @@ Expected<int> redirectBuild(ArrayRef<std::string> Options,
   // Last, so that the headers of a toolkit on the path are still found.
   setenv("PATH",
          (sys::Process::GetEnv("PATH").value_or("/usr/bin:/bin") + ":" +
-          dataPath("toolkit/bin"))
+          joinPath(Folder, Twine(intercept::Toolkit) + "/bin"))
              .c_str(),
          /*overwrite=*/true);
 

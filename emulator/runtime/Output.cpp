@@ -71,7 +71,8 @@ std::string hex(uint64_t Value) {
 
 bool mayBeNew(Fault Kind, const Site &At, const Site *Other) {
   using Key = std::tuple<Fault, const Site *, const Site *>;
-  static thread_local std::array<Key, 61> Recent;
+  // dlopen has little room for thread-local data.
+  static thread_local auto &Recent = *new std::array<Key, 61>();
   const uint64_t Hash =
       At.Id * 17 + (Other ? Other->Id : 0) * 5 + static_cast<unsigned>(Kind);
   const Key This(Kind, &At, Other);

@@ -2,6 +2,7 @@
 #include "frontend/PreludeCache.h"
 #include "support/CacheFolder.h"
 #include "support/Cbor.h"
+#include "support/Drafts.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/xxhash.h"
 
@@ -71,10 +72,7 @@ UnitResult ResultCache::store(const std::string &Entry,
       DiskState().hasSamePaths(Learnt)) {
     std::ignore = sys::fs::create_directory(Folder);
     const std::string Bytes = encode(Kept);
-    consumeError(writeToOutput(Entry, [&](raw_ostream &Out) {
-      Out << checksumOf(Bytes) << '\n' << Bytes;
-      return Error::success();
-    }));
+    consumeError(writeFile(Entry, checksumOf(Bytes) + '\n' + Bytes));
   }
   return std::move(Result);
 }

@@ -187,12 +187,27 @@ void Recorder::addSwitches(const Architectures &Targets, ASTContext &AST,
   Result.OtherTargets = targetsThatDiffer(Targets, Entered, AST, PP);
 }
 
+static bool hasSignOfCuda(StringRef Text) {
+  const SourceScan Scan = scanTokens(Text);
+  return Scan.NeedsNvcc || Scan.CallsCuda ||
+         any_of(ArrayRef<StringRef>{"__syncthreads", "__syncwarp", "__shfl"},
+                [&](StringRef Wait) { return Text.contains(Wait); });
+}
+
 void Recorder::addStrayErrors(ASTContext &AST) {
   // Where the main file is known not to be clean, one more entry says nothing.
   const std::string &Main = Places->pathOf(SM->getMainFileID());
   if (any_of(Result.Kernels, [&](const ReportedKernel &Kernel) {
         return Kernel.At.File == Main &&
                (Kernel.HasUnreadCode || Kernel.Status == Coverage::Skipped);
+      }))
+    return;
+  // A hook names every header and fragment, most of which are not CUDA at all.
+  if (kindOf(Main) == FileKind::Header &&
+      !StringRef(Main).ends_with_insensitive(".cuh") &&
+      Result.Kernels.empty() &&
+      none_of(make_first_range(Entered), [&](FileID File) {
+        return hasSignOfCuda(SM->getBufferData(File));
       }))
     return;
   std::set<std::string> Listed;

@@ -19,7 +19,8 @@ const tallyUp = (counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1);
 
 // Gives the items that pass, and the counts by facet and value. Those under "folder" are by file.
 function sift(items, facets) {
-  const words = (filters.get("search") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  // A report names kernels without their namespaces.
+  const words = (filters.get("search") ?? "").toLowerCase().replace(/\w*::(?=\w)/g, "").split(/\s+/).filter(Boolean);
   const folder = filters.get("folder") ?? "", kernel = filters.get("kernel");
   const tests = facets.map(({name, valueOf}) => {
     const chosen = filters.getAll(name);
