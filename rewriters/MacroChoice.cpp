@@ -94,29 +94,29 @@ bool MacroChoice::isVisible(StringRef Name, SourceLocation Use) const {
                       });
 }
 
-/// Whether \p Name means something of its own within \p Function.
-static bool isRedeclared(const FunctionDecl &Function, StringRef Name) {
-  const DeclarationName Wanted = &Function.getASTContext().Idents.get(Name);
+/// Whether \p Scope itself gives \p Name a meaning.
+static bool declares(const DeclContext &Scope, StringRef Name) {
+  const DeclarationName Wanted = &Scope.getParentASTContext().Idents.get(Name);
   const auto IsWanted = [&](const Decl *Each) {
     const auto *Named = dyn_cast<NamedDecl>(Each);
     return Named && Named->getDeclName() == Wanted;
   };
-  for (const DeclContext *Scope = &Function; !Scope->isTranslationUnit();
-       Scope = Scope->getParent())
-    if (const auto *Outer = dyn_cast<FunctionDecl>(Scope);
-        Outer
-            ? llvm::any_of(Outer->parameters(), IsWanted) ||
-                  llvm::any_of(Outer->decls(), IsWanted)
-            : !Scope->isTransparentContext() && !Scope->lookup(Wanted).empty())
-      return true;
-  return false;
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Scope))
+    return llvm::any_of(Function->parameters(), IsWanted) ||
+           llvm::any_of(Function->decls(), IsWanted);
+  return !Scope.isTransparentContext() && !Scope.lookup(Wanted).empty();
 }
 
 bool MacroChoice::hides(const FunctionDecl &Function, StringRef Name) {
-  const auto [Known, IsNew] = Hidden[&Function].try_emplace(Name);
-  if (IsNew)
-    Known->second = isRedeclared(Function, Name);
-  return Known->second;
+  for (const DeclContext *Scope = &Function; !Scope->isTranslationUnit();
+       Scope = Scope->getParent()) {
+    const auto [Known, IsNew] = Hidden[Scope].try_emplace(Name);
+    if (IsNew)
+      Known->second = declares(*Scope, Name);
+    if (Known->second)
+      return true;
+  }
+  return false;
 }
 
 static bool hasOpenMPRegion(const CheckSite &Site, Outlines &Files) {

@@ -56,7 +56,7 @@ private:
   std::map<std::pair<llvm::StringRef, const clang::EnumDecl *>, CheckingMacro>
       Known;
   std::map<clang::FileID, std::vector<llvm::StringRef>> Candidates;
-  std::map<const clang::FunctionDecl *, llvm::StringMap<bool>> Hidden;
+  std::map<const clang::DeclContext *, llvm::StringMap<bool>> Hidden;
 };
 
 } // namespace warptidy

@@ -3,13 +3,14 @@
 
 #include "analysis/queries/WitnessSearch.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
 namespace warptidy {
 namespace {
 
-constexpr unsigned MaxMaskAttempts = 8;
+constexpr unsigned MaxMaskAttempts = 24;
 
 class MaskFinder {
 public:
@@ -153,34 +154,78 @@ private:
       const uint32_t Missing = Named & ~Present.lanes(Warp);
       if (!Missing && !(Unsure && Named))
         continue;
-      const unsigned Absent =
-          Warp * WarpSize + countr_zero(Missing ? Missing : Named);
-      WitnessSearch Search = arriving(Call, Caller, Absent);
-      if (!Missing) {
-        Search.reach(*Unsure->Parent, Absent);
-        Search.require(Goal::holds(Unsure->Condition, Absent, false));
-      }
-      WitnessSearch Again = Search;
-      if (!report(BadMask::NamesAbsent, Call, Search,
-                  [&](Valuation &Run) {
-                    return waitsElsewhere(Run, Call, Caller, Absent);
-                  }) &&
-          (!dependsOnSize(*Call.Path) || hostStatesSizes(*Call.Path)) &&
-          !Trace.Start.Assumed)
-        report(BadMask::NamesPasser, Call, Again, [&](Valuation &Run) {
-          return carriesOn(Run, Call, Caller, Absent);
-        });
+      // Lanes at opposite ends part under more conditions than neighbours do.
+      const uint32_t Suspects = Missing ? Missing : Named;
+      const unsigned First = Warp * WarpSize,
+                     Lowest = First + countr_zero(Suspects),
+                     Highest = First + Log2_32(Suspects),
+                     LastCaller = First + Log2_32(Present.lanes(Warp));
+      const SmallSetVector<std::pair<unsigned, unsigned>, 3> Pairs(
+          from_range,
+          std::array{std::pair(Caller, Lowest), std::pair(Caller, Highest),
+                     std::pair(LastCaller, Lowest)});
+      for (const auto &[Waiting, Absent] : Pairs)
+        if (Waiting != Absent && namesLane(Call.Mask, Waiting, Absent) &&
+            checkAbsentLane(Call, Waiting, Absent, Missing ? nullptr : Unsure))
+          break;
       return;
     }
   }
 
-  /// Two calls of one kind meet, wherever they stand.
+  /// \p Parting is where \p Absent is to turn away; null if it always does.
+  bool checkAbsentLane(const WarpCall &Call, unsigned Caller, unsigned Absent,
+                       const PathCondition *Parting) {
+    WitnessSearch Search = arriving(Call, Caller, Absent);
+    if (Parting) {
+      Search.reach(*Parting->Parent, Absent);
+      Search.require(Goal::holds(Parting->Condition, Absent, false));
+    }
+    WitnessSearch Again = Search;
+    return report(BadMask::NamesAbsent, Call, Search,
+                  [&](Valuation &Run) {
+                    return waitsElsewhere(Run, Call, Caller, Absent);
+                  }) ||
+           ((!dependsOnSize(*Call.Path) || hostStatesSizes(*Call.Path)) &&
+            !Trace.Start.Assumed &&
+            report(BadMask::NamesPasser, Call, Again, [&](Valuation &Run) {
+              return carriesOn(Run, Call, Caller, Absent);
+            }));
+  }
+
+  /// Whether the mask of \p Other is known not to be that of \p Call.
+  static bool hasOtherMask(const WarpCall &Other, unsigned Lane,
+                           const WarpCall &Call, unsigned Caller) {
+    if (!Other.Mask)
+      return false;
+    return Other.Mask->isConcrete()
+               ? Other.Mask->at(Lane) != Call.Mask->at(Caller)
+               : (Other.Mask->From & origin::Vote) != 0;
+  }
+
+  /// Calls of one kind and mask meet in their order, wherever they stand. So
+  /// between two barriers, the absent lane must make as many as the caller.
   bool meetsElsewhere(Valuation &Run, const WarpCall &Call, unsigned Caller,
                       unsigned Absent) const {
-    return any_of(Trace.WarpCalls, [&](const WarpCall &Other) {
-      return Other.Kind == Call.Kind && reaches(Run, *Other.Path, Absent) &&
-             !reaches(Run, *Other.Path, Caller);
-    });
+    unsigned From = 0, To = UINT_MAX;
+    for (const Sync &Each : Trace.Syncs)
+      if (Each.NeedsAll && reaches(Run, *Each.Path, Absent) &&
+          reaches(Run, *Each.Path, Caller)) {
+        if (Each.Position > Call.Position) {
+          To = Each.Position;
+          break;
+        }
+        From = Each.Position;
+      }
+    int Surplus = 0;
+    for (const WarpCall &Other : between(Trace.WarpCalls, From, To))
+      if (Other.Kind == Call.Kind) {
+        const auto Makes = [&](unsigned Lane) {
+          return !hasOtherMask(Other, Lane, Call, Caller) &&
+                 reaches(Run, *Other.Path, Lane);
+        };
+        Surplus += int(Makes(Absent)) - int(Makes(Caller));
+      }
+    return Surplus >= 0;
   }
 
   /// The next access that both lanes make. CUDA excuses only lanes that have

@@ -151,6 +151,16 @@ private:
     return Known == Record.Indices.end() ? nullptr : &Found[Known->second];
   }
 
+  /// Whether \p Old was made wherever \p New, at the same address, is.
+  static bool precedesEvery(const MemoryAccess &Old, const MemoryAccess &New) {
+    return (New.Address->Uniform ||
+            (New.Path->Threads - Old.Path->Threads).empty()) &&
+           all_of(Old.Path->steps(), [&](const PathCondition *Step) {
+             return Step->Condition->isConcrete() ||
+                    New.Path->includes(Step->Condition);
+           });
+  }
+
   void visit(const MemoryAccess &Access) {
     History &Past = Histories[Access.Object];
     const Interval Window = Order.window(Access);
@@ -164,11 +174,12 @@ private:
       });
     }
 
-    const bool Rewrites =
-        Access.Kind == MemoryAccess::Write &&
-        any_of(Past.Stored, [&](const MemoryAccess *Old) {
-          return Old->Address == Access.Address && Old->Stored == Access.Stored;
-        });
+    const bool Rewrites = Access.Kind == MemoryAccess::Write &&
+                          any_of(Past.Stored, [&](const MemoryAccess *Old) {
+                            return Old->Address == Access.Address &&
+                                   Old->Stored == Access.Stored &&
+                                   precedesEvery(*Old, Access);
+                          });
     if (Access.Kind == MemoryAccess::Write &&
         (!Account.IsWanted || Involved.contains(Access.At.Where)))
       checkCollision(Access, Past);

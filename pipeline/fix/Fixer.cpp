@@ -277,7 +277,7 @@ Expected<Repaired> repair(Run &Current, bool AllowUnsafe) {
   if (Error Failure = replaceIncludes(Current, Outcome, Added, AllowUnsafe))
     return Failure;
   // A round that changes anything leaves fewer collisions, or as many and fewer
-  // findings, so this ends.
+  // races or other findings, so this ends.
   for (bool Changed = true; Changed;) {
     Outcome.Left = mergeResults(Current);
     if (Error Failure = Round(Current, Outcome.Originals, Added)

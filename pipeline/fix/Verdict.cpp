@@ -75,20 +75,55 @@ private:
       ByKind;
 };
 
+/// A barrier that is added between the races of another finding makes several
+/// findings of it.
+class RacesLeft {
+public:
+  void add(const ReportedFinding &Old) {
+    for (const ReportedRace &Each : Old.Races)
+      Known.insert(keyOf(Old, Each));
+  }
+
+  /// Removes those of \p New, and is false unless it has only such.
+  bool take(const ReportedFinding &New) {
+    return !New.Races.empty() &&
+           all_of(New.Races, [&](const ReportedRace &Each) {
+             return !Known.extract(keyOf(New, Each)).empty();
+           });
+  }
+
+private:
+  using Key = std::tuple<StringRef, StringRef, StringRef, StringRef>;
+
+  static Key keyOf(const ReportedFinding &Found, const ReportedRace &Race) {
+    const auto &[One, Other] = Race;
+    return {Found.At.File, Found.Function, std::min(One.Message, Other.Message),
+            std::max(One.Message, Other.Message)};
+  }
+
+  std::multiset<Key> Known;
+};
+
 std::string unexpectedFinding(const Patch &Applied,
                               const std::set<FindingKey> &Repaired,
                               const UnitResult &Before,
                               const UnitResult &After) {
   MovedFindings Left, Gone;
+  RacesLeft Races;
   for (const ReportedFinding &Old : Before.Findings)
-    (Repaired.contains(Old.key()) ? Gone : Left).add(Old, Applied);
+    if (Repaired.contains(Old.key())) {
+      Gone.add(Old, Applied);
+    } else {
+      Left.add(Old, Applied);
+      Races.add(Old);
+    }
 
   for (const ReportedFinding &New : After.Findings) {
     if (Left.take(New))
       continue;
     if (Gone.take(New))
       return "the fault would remain after it";
-    if (!wasMasked(New, Repaired, Before))
+    if (!wasMasked(New, Repaired, Before) && !Races.take(New))
       return "the repaired code would have a new " + New.Check +
              " finding: " + New.Message;
   }

@@ -1,6 +1,7 @@
 #include "pipeline/unit/Recorder.h"
 #include "analysis/StrayErrors.h"
 #include "analysis/Syntax.h"
+#include "checkers/common/Checks.h"
 #include "cuda/SourceScan.h"
 #include "frontend/Invocation.h"
 #include "frontend/OtherFiles.h"
@@ -87,6 +88,8 @@ void Recorder::found(StringRef Check, const Finding &Found,
   if (SM->isInSystemHeader(SM->getFileLoc(Found.Loc)))
     return;
   Result.Findings.push_back(Places->place(Check, Found));
+  if (traitsOf(Check).Side == CheckTraits::Host)
+    return;
   if (!Calling)
     Calling.emplace(AST.getTranslationUnitDecl()->getASTContext());
   for (const FunctionDecl *Kernel : Calling->of(Found))

@@ -118,3 +118,17 @@ __global__ void warpsTakeTurns(int *a) {
       // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-missing-barrier]
   }
 }
+
+// A store of what is there already is harmless, but only where it was made before.
+__global__ void __launch_bounds__(64) storesAgain(int *a) {
+  __shared__ int s[64];
+  const int t = threadIdx.x;
+  s[t] = t;
+  __syncthreads();
+  if (TWIN(true, t >= 32))
+    s[t] = 3 * t;
+  __syncthreads();
+  a[t] = s[t ^ 32];
+  s[t] = 3 * t;
+  // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-missing-barrier]
+}

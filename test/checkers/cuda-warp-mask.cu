@@ -129,4 +129,43 @@ __global__ void aggregatedIncrement(const int *a, int *count, int *out) {
   }
 }
 
+__global__ void meetsOnlyItsOwnMask(int *a) {
+  if (threadIdx.x % 32 < 16)
+    a[threadIdx.x] = __ballot_sync(Full, a[threadIdx.x]);
+    // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-warp-mask]
+  else
+    a[threadIdx.x] = __ballot_sync(TWIN(Full, 0xffff0000), !a[threadIdx.x]);
+  __syncthreads();
+}
+
+__global__ void meetsOnlyBeforeTheBarrier(int *a) {
+  if (threadIdx.x % 32 < 16)
+    a[threadIdx.x] = __ballot_sync(Full, a[threadIdx.x]);
+    // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-warp-mask]
+  PLANTED(__syncthreads());
+  if (threadIdx.x % 32 >= 16)
+    a[threadIdx.x] = __ballot_sync(Full, !a[threadIdx.x]);
+    // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-warp-mask]
+  __syncthreads();
+}
+
+__global__ void overlappingBranches(int *a) {
+  int x = a[threadIdx.x];
+  if (threadIdx.x % 32 >= TWIN(24, 8))
+    x += __ballot_sync(Full, x);
+    // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-warp-mask]
+  if (threadIdx.x % 32 < 24)
+    x += __ballot_sync(Full, x);
+    // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-warp-mask]
+  __syncthreads();
+  a[threadIdx.x] = x;
+}
+
+__global__ void partsFarFromLaneZero(int *a, const unsigned char *more) {
+  if (threadIdx.x % 32 < TWIN(32, 20) + *more)
+    a[threadIdx.x] = __ballot_sync(Full, a[threadIdx.x]);
+    // FAULTY: :[[@LINE-1]]:[[#]]: warning: {{.*}} [cuda-warp-mask]
+  __syncthreads();
+}
+
 void launch(int *a) { partialLastWarp<<<1, 48>>>(a); }
