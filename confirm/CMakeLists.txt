@@ -7,11 +7,12 @@ target_link_libraries(warptidyStorage PUBLIC warptidyFacts)
 warptidy_library(warptidyConfirm SOURCES *.cpp ir/*.cpp trees/*.cpp runner/Cells.cpp
   LINKS warptidyEmulator warptidyPipeline warptidyStorage)
 
+# Left to itself, Clang takes the version of PTX from a toolkit, and with none, one too old for the GPU.
 foreach(name Probes CopyProbes)
   add_custom_command(OUTPUT ${name}.bc
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=c++20 -O1
-            -Wall -Wextra $<$<BOOL:${WARPTIDY_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR} -c -emit-llvm
-            ${CMAKE_CURRENT_SOURCE_DIR}/probes/${name}.cpp -o ${name}.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx80
+            -nogpulib -std=c++20 -O1 -Wall -Wextra $<$<BOOL:${WARPTIDY_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR}
+            -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/probes/${name}.cpp -o ${name}.bc
     DEPENDS probes/${name}.cpp probes/Steering.h job/Plan.h ${PROJECT_SOURCE_DIR}/cuda/Shuffle.h COMMAND_EXPAND_LISTS)
 endforeach()
 add_custom_command(OUTPUT ${data}/probes.bc DEPENDS Probes.bc CopyProbes.bc
