@@ -15,6 +15,7 @@ add_dependencies(warptidy warptidyRuntime warptidyCarriedRuntime warptidyInterce
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 foreach(name warptidy-clangd warptidy-nvcc)
   file(CREATE_LINK warptidy ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} SYMBOLIC)
+  add_custom_target(${name} DEPENDS warptidy)
 endforeach()
 # So are the tools that the emulator runs.
 file(MAKE_DIRECTORY ${WARPTIDY_DATA_DIR}/llvm/bin)

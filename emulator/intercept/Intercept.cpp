@@ -190,7 +190,7 @@ using namespace warptidy::intercept;
 
 #define WARPTIDY_NEXT(Name) next<decltype(Name)>(#Name)
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -252,4 +252,4 @@ int __xstat64(int, const char *Path, struct stat64 *Status) noexcept {
 
 } // extern "C"
 #pragma GCC visibility pop
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
