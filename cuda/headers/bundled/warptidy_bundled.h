@@ -19,6 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 #include <cuda_runtime.h>
 #include <warptidy/device_library.h>
