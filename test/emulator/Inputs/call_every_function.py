@@ -59,7 +59,8 @@ def main() -> None:
     calls = sorted({
         f"{name}({', '.join(f'sample<{each}>(rooms[0])' for each in types)})"
         for name, types in declarations(sys.stdin.read())
-        if not re.fullmatch("|".join(LEFT_OUT), name)})
+        # Newer C++ libraries have overloads for a type that device code lacks.
+        if not re.fullmatch("|".join(LEFT_OUT), name) and "__float128" not in types})
     print(*(f"#include <{header}>" for header in sys.argv[1:]), PROLOGUE, sep="\n")
     # One at a time, so that a failure names its line and no call feeds another.
     print("__global__ void call(int which) {\n  memset(rooms, 0, sizeof rooms);\n  switch (which) {")
