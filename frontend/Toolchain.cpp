@@ -36,7 +36,7 @@ struct SystemLibraries {
   }
 
   Arguments Flags;
-  std::vector<std::string> Folders;
+  std::vector<std::string> Folders, RunPath;
 };
 
 SystemLibraries chooseLibraries() {
@@ -52,10 +52,13 @@ SystemLibraries chooseLibraries() {
     const std::string Prefix =
         sys::path::parent_path(sys::path::parent_path(canonicalPath(*Gcc)))
             .str();
+    // Clang would otherwise take half of the C library that conda's GCC has.
     if (Prefix != "/usr")
-      if (SystemLibraries Loaded({"--gcc-toolchain=" + Prefix});
-          Loaded.areRecent())
+      if (SystemLibraries Loaded({"--gcc-toolchain=" + Prefix, "--sysroot=/"});
+          Loaded.areRecent()) {
+        Loaded.RunPath = {Prefix + "/lib64", Prefix + "/lib"};
         return Loaded;
+      }
   }
   return Usual.areRecent() ? Usual : SystemLibraries({CarriedGcc});
 }
@@ -70,6 +73,10 @@ const SystemLibraries &systemLibraries() {
 std::string toolPath(StringRef Name) { return dataPath("llvm/bin/" + Name); }
 
 const Arguments &systemFlags() { return systemLibraries().Flags; }
+
+const std::vector<std::string> &systemRunPath() {
+  return systemLibraries().RunPath;
+}
 
 const std::vector<std::string> &systemIncludeFolders() {
   return systemLibraries().Folders;

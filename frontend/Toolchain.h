@@ -15,6 +15,9 @@ std::string toolPath(llvm::StringRef Name);
 /// where those will do, and otherwise the ones that an archive carries.
 const Arguments &systemFlags();
 
+/// Where a program finds those libraries, if the loader does not know.
+const std::vector<std::string> &systemRunPath();
+
 /// Those of the C and C++ libraries, and Clang's own.
 const std::vector<std::string> &systemIncludeFolders();
 

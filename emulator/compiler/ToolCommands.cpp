@@ -165,9 +165,11 @@ Arguments linkCommand(const EmulationOptions &Given, const Arguments &Objects,
                 : Given.IsObserved  ? "-pie"
                                     : "-no-pie",
                 "-o", Program.str(), "-L" + dataPath("toolkit/lib64"));
+  std::vector<std::string> RunPath = systemRunPath();
   if (is_contained(Given.HostFlags, "-fopenmp"))
-    append_values(Command, "-Xlinker", "-rpath", "-Xlinker",
-                  canonicalPath(dataPath("llvm/lib")));
+    RunPath.push_back(canonicalPath(dataPath("llvm/lib")));
+  for (const std::string &Folder : RunPath)
+    append_values(Command, "-Xlinker", "-rpath", "-Xlinker", Folder);
   append_range(Command, Objects);
   for (const auto &[Name, Value] : Given.Nvcc.Options) {
     if (Name == "L" || (Name == "l" && !isProvided(Value, Given.Nvcc)))
