@@ -197,6 +197,8 @@ findDivergences(const KernelTrace &Trace,
 std::vector<Deadlock> findDeadlocks(const KernelTrace &Trace);
 std::vector<BadShift> findBadShifts(const KernelTrace &Trace);
 std::vector<BadMask> findBadMasks(const KernelTrace &Trace);
+/// Its part that adds ReadsAbsent, for the calls that have no other fault.
+void addAbsentSources(const KernelTrace &Trace, std::vector<BadMask> &Found);
 /// Accesses of two blocks that nothing is meant to order.
 std::vector<GridRace> findGridRaces(const KernelTrace &Trace);
 /// Tickets and flags that fail to order them; one for each.

@@ -1,6 +1,7 @@
-// A mask is right when each caller is in its own mask, every lane that it names
-// arrives or exits, and a shuffled value that is used comes from a participant.
+// A mask is right when each caller is in its own mask, and every lane that it
+// names arrives or exits.
 
+#include "analysis/queries/Sizes.h"
 #include "analysis/queries/WitnessSearch.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -28,9 +29,6 @@ public:
       else if (!checkCallers(Call))
         checkNamedLanes(Call);
     }
-    for (const MemoryAccess &Access : Trace.Accesses)
-      if (Access.Stored && Access.Stored->Garbage)
-        checkStore(Access);
     return std::move(Found);
   }
 
@@ -95,40 +93,6 @@ private:
     });
   }
 
-  /// A size that leaves only some lanes here may be ruled out by the caller.
-  static bool dependsOnSize(const PathCondition &Place) {
-    return any_of(Place.steps(), [](const PathCondition *Step) {
-      const Value Test = Step->Condition;
-      return !Test->isConcrete() && !Test->Uniform && !Test->VariesBy;
-    });
-  }
-
-  /// Whether the host tests each parameter that \p Place depends on, so that
-  /// what it lets through can be taken for meant.
-  bool hostStatesSizes(const PathCondition &Place) const {
-    SmallPtrSet<Value, 4> Tested;
-    for (const Value Fact : Trace.Facts)
-      if (Fact->From == origin::Parameter)
-        forEachNode(Fact, [&](Value Part) { Tested.insert(Part); });
-    bool AllTested = true;
-    for (const PathCondition *Step : Place.steps())
-      if (!Step->Condition->Uniform)
-        forEachNode(Step->Condition, [&](Value Part) {
-          AllTested &= Part->Kind != Op::Symbol ||
-                       Part->From != origin::Parameter || Tested.contains(Part);
-        });
-    return AllTested;
-  }
-
-  /// A bound on an index into the whole grid lets some blocks pass whole.
-  static bool mayExcludeLanes(const PathCondition &Place) {
-    return any_of(Place.steps(), [](const PathCondition *Step) {
-      const Value Test = Step->Condition;
-      return !Test->isConcrete() && !Test->Uniform &&
-             !(Test->From & origin::BlockIndex);
-    });
-  }
-
   bool checkCallers(const WarpCall &Call) {
     if (dependsOnSize(*Call.Path))
       return false;
@@ -185,7 +149,8 @@ private:
                   [&](Valuation &Run) {
                     return waitsElsewhere(Run, Call, Caller, Absent);
                   }) ||
-           ((!dependsOnSize(*Call.Path) || hostStatesSizes(*Call.Path)) &&
+           ((!dependsOnSize(*Call.Path) ||
+             hasOnlySizes(*Call.Path, testedSizes(Trace))) &&
             !Trace.Start.Assumed &&
             report(BadMask::NamesPasser, Call, Again, [&](Valuation &Run) {
               return carriesOn(Run, Call, Caller, Absent);
@@ -255,30 +220,6 @@ private:
     return nullptr;
   }
 
-  void checkStore(const MemoryAccess &Access) {
-    const Undefined &Garbage = *Access.Stored->Garbage;
-    const WarpCall &Call = Trace.WarpCalls[Garbage.Cause];
-    const ThreadSet Storing = Garbage.Threads & Access.Path->Threads;
-    // A cell of shared memory may be written and never read.
-    if (Storing.empty() || !isOpen(Call) || !Call.Source ||
-        (Access.Object->Where == Space::Shared &&
-         Access.Kind != MemoryAccess::Atomic) ||
-        variesBy(*Access.Path) || mayExcludeLanes(*Access.Path))
-      return;
-    for (const unsigned Caller : Call.Path->Threads) {
-      const unsigned Source = Call.Source->at(Caller);
-      if (warpOf(Caller) != warpOf(Storing.front()) ||
-          (Call.Path->Threads.contains(Source) &&
-           (!Call.Mask->isConcrete() || namesLane(Call.Mask, Caller, Source))))
-        continue;
-      WitnessSearch Search = arriving(Call, Caller, Source);
-      Search.reach(*Access.Path, Storing.front());
-      report(BadMask::ReadsAbsent, Call, Search,
-             [&](Valuation &) { return &Access; });
-      return;
-    }
-  }
-
   const KernelTrace &Trace;
   DenseMap<const clang::Stmt *, unsigned> Attempts;
   std::vector<BadMask> Found;
@@ -287,7 +228,9 @@ private:
 } // namespace
 
 std::vector<BadMask> findBadMasks(const KernelTrace &Trace) {
-  return MaskFinder(Trace).run();
+  std::vector<BadMask> Found = MaskFinder(Trace).run();
+  addAbsentSources(Trace, Found);
+  return Found;
 }
 
 } // namespace warptidy

@@ -1,12 +1,10 @@
 #include "analysis/queries/Scenario.h"
 #include "analysis/values/Solver.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
 namespace warptidy {
-
-static constexpr Origins LaunchSizes =
-    origin::Parameter | origin::BlockIndex | origin::GridSize;
 
 Scenario::Scenario(const KernelTrace &Trace, uint64_t Seed)
     : Trace(&Trace),
@@ -73,47 +71,92 @@ std::optional<Scenario> Scenario::sized(const KernelTrace &Trace, Value Subject,
   return Made.settle() ? std::optional(std::move(Made)) : std::nullopt;
 }
 
-std::vector<Scenario> Scenario::ofEdges(const KernelTrace &Trace) {
-  Scenario First(Trace, 0);
-  const int64_t Ragged =
-      2 * Trace.threads() + divideCeil(Trace.Start.Block.X, 2);
-  // The sizes that the host derives from others, and that no fact may move.
-  SmallVector<std::pair<Value, int64_t>> Derived;
-  bool KnowsGrid = true;
-  for (const Value Fact : Trace.Facts)
-    for (const auto &[Symbol, Index] : Trace.Parameters) {
-      if (!(Fact->From & origin::BlockIndex) || !isMadeFrom(Fact, Symbol))
-        continue;
-      const std::optional<int64_t> Example =
-          Index < Trace.Start.Arguments.size()
-              ? Trace.Start.Arguments[Index].Example
-              : std::nullopt;
-      KnowsGrid &= Example.has_value();
-      if (Example)
-        First.fix(Symbol, Example == AnySize ? Ragged : *Example);
-      if (Example && Example != AnySize)
-        Derived.emplace_back(Symbol, *Example);
-    }
-  if (!First.settle() || any_of(Derived, [&](const auto &Each) {
-        return First.Numbers.evaluate(Each.first, 0) != Each.second;
-      }))
-    return {};
+std::optional<int64_t> exampleOf(const KernelTrace &Trace, Value Parameter) {
+  const unsigned Index = Trace.Parameters.lookup(Parameter);
+  return Trace.Parameters.contains(Parameter) &&
+                 Index < Trace.Start.Arguments.size()
+             ? Trace.Start.Arguments[Index].Example
+             : std::nullopt;
+}
+
+static SmallVector<Value> sizesOfGrid(const KernelTrace &Trace) {
+  return filter_to_vector(Trace.Parameters.keys(), [&](Value Symbol) {
+    return any_of(Trace.Facts, [&](Value Fact) {
+      return (Fact->From & origin::BlockIndex) && isMadeFrom(Fact, Symbol);
+    });
+  });
+}
+
+/// Block 0, with an input as near to \p Size as the facts allow.
+std::optional<Scenario> Scenario::ofExample(const KernelTrace &Trace,
+                                            int64_t Size) {
+  Scenario Made(Trace, 0);
+  for (const Value Symbol : sizesOfGrid(Trace))
+    if (const std::optional<int64_t> Example = exampleOf(Trace, Symbol))
+      Made.fix(Symbol, Example == AnySize ? Size : *Example);
+  // No fact may move a size that the host derives from others.
+  const auto IsKept = [&](Value Symbol) {
+    const std::optional<int64_t> Example = exampleOf(Trace, Symbol);
+    return Example == AnySize || Example == Made.Numbers.evaluate(Symbol, 0);
+  };
+  return Made.settle() && all_of(Made.Fixed, IsKept)
+             ? std::optional(std::move(Made))
+             : std::nullopt;
+}
+
+bool Scenario::hasMovedInput(int64_t Size) {
+  return any_of(Fixed, [&](Value Symbol) {
+    return exampleOf(*Trace, Symbol) == AnySize &&
+           Numbers.evaluate(Symbol, 0) != Size;
+  });
+}
+
+void Scenario::addEdges(std::vector<Scenario> &All) {
+  const bool KnowsGrid = Fixed.size() == sizesOfGrid(*Trace).size();
   BlockNumber Second = {}, Last = {};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const int64_t Extent = First.extent(Axis).value_or(
-        Trace.Start.HasManyBlocks[Axis] == true ? 2 : 1);
-    if (const Value Symbol = Trace.GridExtent[Axis])
-      First.set(Symbol, Extent);
-    if (Trace.BlockIndex[Axis]) {
-      Last[Axis] = KnowsGrid || Trace.Start.Grid[Axis] ? Extent - 1 : 0;
+    const int64_t Extent =
+        extent(Axis).value_or(Trace->Start.HasManyBlocks[Axis] == true ? 2 : 1);
+    if (const Value Symbol = Trace->GridExtent[Axis])
+      set(Symbol, Extent);
+    if (Trace->BlockIndex[Axis]) {
+      Last[Axis] = KnowsGrid || Trace->Start.Grid[Axis] ? Extent - 1 : 0;
       Second[Axis] = std::min<int64_t>(1, Last[Axis]);
     }
   }
-  std::vector<Scenario> All;
   for (const BlockNumber &Each : std::set{BlockNumber{}, Second, Last})
-    if (std::optional<Scenario> Made = First.inBlock(Each))
+    if (std::optional<Scenario> Made = inBlock(Each))
       All.push_back(std::move(*Made));
+}
+
+std::vector<Scenario> Scenario::ofEdges(const KernelTrace &Trace) {
+  std::vector<Scenario> All;
+  // The host's upper limit tends to fill its last block. So a size that was
+  // moved there is followed by a smaller one.
+  for (const unsigned WholeBlocks : {2, 1, 0}) {
+    const int64_t Ragged =
+        WholeBlocks * Trace.threads() + divideCeil(Trace.Start.Block.X, 2);
+    std::optional<Scenario> First = ofExample(Trace, Ragged);
+    if (!First)
+      break;
+    const bool IsRagged = !First->hasMovedInput(Ragged);
+    if (IsRagged || All.empty())
+      First->addEdges(All);
+    if (IsRagged)
+      break;
+  }
   return All;
+}
+
+Scenario Scenario::ofRun(const KernelTrace &Trace, const Valuation &Run,
+                         ArrayRef<Value> Sizes) {
+  Scenario Made(Trace, 0);
+  Made.Numbers = Run;
+  Made.Fixed.insert_range(Sizes);
+  Made.TrustsFixed = true;
+  for (const auto [Index, Number] : zip(Trace.BlockIndex, Made.Block))
+    Number = Index ? Made.Numbers.evaluate(Index, 0) : 0;
+  return Made;
 }
 
 std::optional<int64_t> Scenario::extent(unsigned Axis) {
@@ -169,6 +212,11 @@ bool Scenario::knows(Value Subject) const {
          hasOnly(Subject, Fixed);
 }
 
+bool Scenario::decides(Value Test) const {
+  return !(Test->From & ~LaunchSizes) && hasOnly(Test, Fixed) &&
+         (!Test->From || (Test->From & origin::BlockIndex) || TrustsFixed);
+}
+
 ThreadSet Scenario::holds(Valuation &In, Value Condition) const {
   ThreadSet Threads;
   const SmallVector<int64_t, 0> Outcomes = In.evaluateAll(Condition);
@@ -197,7 +245,7 @@ Scenario::Reach Scenario::judge(const PathCondition &Step) {
     return Open;
   const ThreadSet Holding = holds(Numbers, Test);
   const bool IsBoundsTest = Test->From & origin::BlockIndex;
-  if (hasOnly(Test, Fixed) && (IsBoundsTest || TrustsFixed))
+  if (decides(Test))
     return {Holding, Holding};
   if (testsSetting(Test))
     return Open;

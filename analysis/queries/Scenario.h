@@ -13,6 +13,9 @@
 
 namespace warptidy {
 
+inline constexpr Origins LaunchSizes =
+    origin::Parameter | origin::BlockIndex | origin::GridSize;
+
 using BlockNumber = std::array<int64_t, 3>;
 
 class Scenario {
@@ -27,6 +30,9 @@ public:
   /// The first block, the second and the last. Where the host rounds the grid
   /// up from a size, the last is partly filled.
   static std::vector<Scenario> ofEdges(const KernelTrace &Trace);
+  /// The block of \p Run, where \p Sizes are known to be as it has them.
+  static Scenario ofRun(const KernelTrace &Trace, const Valuation &Run,
+                        llvm::ArrayRef<Value> Sizes);
 
   /// Nothing if the grid has no such block.
   std::optional<Scenario> inBlock(const BlockNumber &Other) const;
@@ -36,6 +42,8 @@ public:
   void repeatLoops() { RepeatsLoops = true; }
 
   bool knows(Value Subject) const;
+  /// Whether the outcome of \p Test is known in each thread.
+  bool decides(Value Test) const;
   const ThreadSet &surely(const PathCondition &Place) {
     return reach(Place).Surely;
   }
@@ -56,6 +64,10 @@ private:
   };
 
   Scenario(const KernelTrace &Trace, uint64_t Seed);
+  static std::optional<Scenario> ofExample(const KernelTrace &Trace,
+                                           int64_t Size);
+  bool hasMovedInput(int64_t Size);
+  void addEdges(std::vector<Scenario> &All);
   void set(Value Symbol, int64_t Number) { Numbers.assign(Symbol, 0, Number); }
   void fix(Value Subject, int64_t Size);
   bool settle();
@@ -73,6 +85,9 @@ private:
   bool RepeatsLoops = false;
   std::map<const PathCondition *, Reach> Reached;
 };
+
+/// A value that the host passes for \p Parameter; see Argument::Example.
+std::optional<int64_t> exampleOf(const KernelTrace &Trace, Value Parameter);
 
 } // namespace warptidy
 

@@ -5,7 +5,7 @@
 // the bytes are not, and the mark follows the value through arithmetic,
 // shuffles and shared memory until it reaches a use.
 
-#include "analysis/queries/Scenario.h"
+#include "analysis/queries/MarkFlow.h"
 #include "cuda/SharedMemory.h"
 
 using namespace llvm;
@@ -13,22 +13,15 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-/// Accesses times threads, in one block.
-constexpr uint64_t MaxMarkingWork = 4'000'000;
-
 class UnwrittenFinder {
 public:
   UnwrittenFinder(const KernelTrace &Trace, Scenario &Block,
                   std::vector<UnwrittenRead> &Found)
-      : Trace(Trace), Block(Block), Found(Found) {
-    for (const WarpCall &Call : Trace.WarpCalls)
-      if (Call.Result)
-        Shuffles[Call.Result] = &Call;
-  }
+      : Trace(Trace), Block(Block), Found(Found), Flow(Trace, Block) {}
 
   void run() {
     for (const MemoryAccess &Access : Trace.Accesses) {
-      if (Work > MaxMarkingWork)
+      if (Flow.isSpent())
         return;
       if (!Sources.empty())
         checkUses(Access);
@@ -42,11 +35,8 @@ public:
   }
 
 private:
-  /// One more than an index into Sources, or one of the two below.
-  using Mark = int32_t;
+  /// Any other mark is one more than an index into Sources.
   static constexpr Mark Good = 0, Fresh = -1;
-  /// For each thread; empty if all are Good.
-  using Marks = SmallVector<Mark, 0>;
   struct Source {
     const MemoryAccess *Read;
     unsigned Thread;
@@ -100,7 +90,7 @@ private:
       return;
     }
     Object.IsTouched = true;
-    Work += Trace.threads();
+    Flow.spend();
     const SmallVector<int64_t, 0> Offsets = Block.numbers(Offset);
     const ThreadSet &Certain = Block.surely(*Write.Path);
     for (const unsigned Thread : Threads)
@@ -114,7 +104,7 @@ private:
   /// A structure may be copied with members that nobody reads.
   Marks storedBy(const MemoryAccess &Write) {
     return Write.Stored && Write.Size <= sizeof(double) && !Sources.empty()
-               ? marksOf(Write.Stored)
+               ? Flow.marksOf(Write.Stored)
                : Marks();
   }
 
@@ -140,7 +130,7 @@ private:
       if (Write.Address == Read.Address && Offset->PerThread &&
           Offset->PerThread->Distinct)
         continue;
-      Work += Trace.threads();
+      Flow.spend();
       const SmallVector<int64_t, 0> Offsets = Block.numbers(Offset);
       for (const unsigned Thread : Block.perhaps(*Write.Path))
         if (Thread != Reader &&
@@ -162,7 +152,7 @@ private:
         (!IsAtomic && (Read.Loaded->Kind != Op::Symbol ||
                        !is_contained(Read.Loaded->Operands, Read.Address))))
       return;
-    Work += Trace.threads();
+    Flow.spend();
     const SmallVector<int64_t, 0> Offsets =
         IsKnown ? Block.numbers(Offset)
                 : SmallVector<int64_t, 0>(Trace.threads(), 0);
@@ -170,7 +160,7 @@ private:
       const int64_t At = Offsets[Thread];
       Mark Own = fits(Object, At, Read.Size) ? Object.State[At] : Good;
       if (Own == Fresh) {
-        if (Work > MaxMarkingWork ||
+        if (Flow.isSpent() ||
             mayBeOvertaken(Read, Thread,
                            IsKnown ? std::optional(At) : std::nullopt))
           return;
@@ -181,81 +171,8 @@ private:
         continue;
       if (IsAtomic)
         return report(UnwrittenRead::Updates, Own, Read, Thread);
-      Marks &Loaded = Known[Read.Loaded];
-      Loaded.resize(Trace.threads());
-      Loaded[Thread] = Own;
+      Flow.mark(Read.Loaded, Thread, Own);
     }
-  }
-
-  bool isOpen(Value Subject) const {
-    return (Subject->From & origin::Exchanged) && !Known.contains(Subject);
-  }
-
-  /// With a stack of its own, since a chain of float operations has any length.
-  Marks marksOf(Value Subject) {
-    for (SmallVector<Value> Pending{Subject}; !Pending.empty();) {
-      const Value Next = Pending.back();
-      const size_t Before = Pending.size();
-      if (isOpen(Next)) {
-        Marks Own = follow(Next, Pending);
-        if (Pending.size() > Before)
-          continue;
-        Known[Next] = std::move(Own);
-      }
-      Pending.pop_back();
-    }
-    return Known.lookup(Subject);
-  }
-
-  /// Adds to \p Missing the parts that must be followed first.
-  Marks follow(Value Subject, SmallVectorImpl<Value> &Missing) {
-    Marks All;
-    const auto Add = [&](Value Part, function_ref<int64_t(unsigned)> From) {
-      if (isOpen(Part))
-        Missing.push_back(Part);
-      const Marks Theirs = Known.lookup(Part);
-      Work += Theirs.size();
-      for (unsigned Thread = 0; Thread < Theirs.size(); ++Thread)
-        if (const int64_t Other = From(Thread);
-            Interval{0, Trace.threads() - 1}.contains(Other) && Theirs[Other]) {
-          All.resize(Trace.threads());
-          All[Thread] = All[Thread] ? All[Thread] : Theirs[Other];
-        }
-    };
-    const auto Own = [](unsigned Thread) -> int64_t { return Thread; };
-    if (const WarpCall *Shuffle = Shuffles.lookup(Subject)) {
-      Add(Shuffle->Data,
-          [&](unsigned Thread) { return Shuffle->Source->at(Thread); });
-    } else if (Subject->Kind == Op::Select) {
-      const Value Test = Subject->Operands[0];
-      Add(Test, Own);
-      if (!Block.knows(Test))
-        return All;
-      const SmallVector<int64_t, 0> Taken = Block.numbers(Test);
-      for (const bool Then : {true, false})
-        Add(Subject->Operands[Then ? 1 : 2], [&](unsigned Thread) -> int64_t {
-          return bool(Taken[Thread]) == Then ? int64_t(Thread) : -1;
-        });
-    } else if (!(Subject->From & origin::Opaque) && !mayBeMasked(Subject)) {
-      for (const Term &Each : Subject->Terms)
-        Add(Each.Part, Own);
-      for (const Value Each :
-           Subject->Inputs.empty() ? Subject->Operands : Subject->Inputs)
-        Add(Each, Own);
-    }
-    return All;
-  }
-
-  /// Code drops a value without a branch by `valid * x` or `valid && x`.
-  static bool mayBeMasked(Value Operation) {
-    const auto IsMask = [](Value Each) {
-      const Value Number = Each->Inputs.size() == 1 ? Each->Inputs[0] : Each;
-      return !Number->isConstant() && !(Number->From & origin::Exchanged) &&
-             Number->isBoolean();
-    };
-    return any_of(Operation->Inputs, IsMask) ||
-           ((Operation->Kind == Op::Mul || Operation->Kind == Op::And) &&
-            any_of(Operation->Operands, IsMask));
   }
 
   void checkUses(const MemoryAccess &Access) {
@@ -266,14 +183,14 @@ private:
           return report(Kind, Used[Thread], Access, Thread);
     };
     const ThreadSet &Threads = Block.surely(*Access.Path);
-    Check(UnwrittenRead::Addresses, marksOf(Access.Address), Threads);
+    Check(UnwrittenRead::Addresses, Flow.marksOf(Access.Address), Threads);
     if (Access.Kind == MemoryAccess::Read)
       return;
     if (Access.Object->Where == Space::Global ||
         Access.Kind == MemoryAccess::Atomic)
       Check(UnwrittenRead::Stores, storedBy(Access), Threads);
     if (Access.Object->Where == Space::Global && Access.Path->Condition)
-      Check(UnwrittenRead::Decides, marksOf(Access.Path->Condition),
+      Check(UnwrittenRead::Decides, Flow.marksOf(Access.Path->Condition),
             Block.surely(*Access.Path->Parent));
   }
 
@@ -293,9 +210,7 @@ private:
   std::map<const MemoryObject *, Bytes> Objects;
   DenseMap<const MemoryObject *, bool> Traced;
   std::vector<Source> Sources;
-  DenseMap<Value, Marks> Known;
-  DenseMap<Value, const WarpCall *> Shuffles;
-  uint64_t Work = 0;
+  MarkFlow Flow;
 };
 
 } // namespace

@@ -57,6 +57,33 @@ __global__ void acrossWarps(const float *in, float *out) {
     *out = sum;
 }
 
+// The host's limit fills the block, but a smaller size does not.
+__global__ void belowTheLimit(const float *in, float *out, int n) {
+  __shared__ float part[64];
+  const int t = threadIdx.x, i = blockIdx.x * 64 + t;
+  if (i < n)
+    part[t] = in[i];
+  NEEDED(else part[t] = 0;)
+  __syncthreads();
+  if (i < n)
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 0 reads part[63], which no thread {{.*}} n = 96)
+    out[i] = part[63 - t];
+}
+
+// Whichever way the data decides, the value goes on.
+__global__ void inBothArms(const int *in, int *out) {
+  __shared__ int half[64];
+  const int t = threadIdx.x;
+  if (t < 32)
+    half[t] = in[t];
+  __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 32 reads half[32], which no thread
+  int value = half[t];
+  if (in[t] > 0)
+    value = TWIN(0, value) + 1;
+  out[t] = value;
+}
+
 // What is read and dropped is no fault, and neither is what a size or data may have filled.
 __global__ void harmless(const float *in, float *out, int count) {
   __shared__ float some[64], sized[64], scattered[64];
@@ -83,4 +110,7 @@ void launch(float *in, float *out, unsigned *keys, unsigned *counts, int n) {
   histogram<<<1, 32>>>(keys, counts);
   acrossWarps<<<1, 128>>>(in, out);
   harmless<<<1, 64>>>(in, out, n);
+  inBothArms<<<1, 64>>>((int *)keys, (int *)counts);
+  if (n <= 128)
+    belowTheLimit<<<(n + 63) / 64, 64>>>(in, out, n);
 }
