@@ -5,6 +5,7 @@
 #include "analysis/launches/Chevrons.h"
 #include "analysis/launches/Examples.h"
 #include "analysis/launches/HostFacts.h"
+#include "analysis/launches/SizeTests.h"
 #include "analysis/models/Intrinsics.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -346,6 +347,23 @@ private:
       Known.emplace_back(Variable, *Number);
   }
 
+  /// A test that the facts lack may keep an example from reaching the launch.
+  void dropRefusedExamples(const HostFacts &Facts,
+                           ArrayRef<const Expr *> Arguments, Launch &Start) {
+    const auto MayRefuse = [&](const SizeTests::Test &Each) {
+      return !Facts.expresses(Each.Where) &&
+             (Each.Function != Enclosing ||
+              AST.getSourceManager().isBeforeInTranslationUnit(
+                  Each.Where->getBeginLoc(), Start.Loc));
+    };
+    for (auto [Passed, Written] : llvm::zip(Start.Arguments, Arguments)) {
+      if (Passed.Example && !Tests)
+        Tests.emplace(AST, Host);
+      if (Passed.Example && Tests && Tests->any(Written, MayRefuse))
+        Passed.Example.reset();
+    }
+  }
+
   void record(const Expr &Where, const Expr *Callee, const Expr *Grid,
               const Expr *Block, const Expr *SharedBytes,
               ArrayRef<const Expr *> Arguments) {
@@ -379,6 +397,7 @@ private:
     addExamples(Host, Known, Guards, Grid, Arguments, Start);
     HostFacts Facts(Host, Known, Start.Loc, Arguments);
     Start.Facts = Facts.collect(Guards, Grid, Block);
+    dropRefusedExamples(Facts, Arguments, Start);
     Start.SharedBytes = Facts.sharedBytes(SharedBytes, Block);
     Start.HasOthers |= !llvm::all_of(
         Extents, [](const Numbers &Each) { return Each.Complete; });
@@ -418,6 +437,7 @@ private:
   const FunctionDecl *Enclosing = nullptr;
   HostValues::Assumptions Known;
   SmallVector<HostGuard> Guards;
+  std::optional<SizeTests> Tests;
   /// The places that name a kernel, and those that lead to no other launch.
   SmallVector<const DeclRefExpr *> Names;
   llvm::DenseSet<const DeclRefExpr *> Followed;

@@ -107,6 +107,8 @@ Formula HostFacts::ofVariable(const VarDecl &Variable, Context In,
 
 Formula HostFacts::ofOperator(const BinaryOperator &Binary, Context In) {
   const Formula A = of(Binary.getLHS(), In), B = of(Binary.getRHS(), In);
+  if (!A.empty() && !B.empty())
+    Expressed.insert(&Binary);
   static constexpr std::pair<BinaryOperatorKind, Op> Operations[] = {
       {BO_Mul, Op::Mul}, {BO_Div, Op::Div}, {BO_Rem, Op::Rem},
       {BO_Shl, Op::Shl}, {BO_Shr, Op::Shr}, {BO_And, Op::And},

@@ -42,6 +42,10 @@ public:
   /// The `cap` of a block whose width is `min(argument, cap)`, where nothing
   /// rounds the argument.
   std::optional<int64_t> capOfWidth(const clang::Expr *Block);
+  /// Whether the formulas so far say what \p Operation computes.
+  bool expresses(const clang::Stmt *Operation) const {
+    return Expressed.contains(Operation);
+  }
 
 private:
   /// The parameters of the helper, such as `divUp`, whose body is being read.
@@ -66,6 +70,7 @@ private:
   clang::SourceLocation Where;
   llvm::ArrayRef<const clang::Expr *> Arguments;
   unsigned Effort = 0;
+  llvm::SmallPtrSet<const clang::Stmt *, 8> Expressed;
   /// While it is set, the variables that give its extents stand for those.
   const clang::Expr *Shape = nullptr;
 };

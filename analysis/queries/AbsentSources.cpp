@@ -31,9 +31,11 @@ public:
     if (Inputs.empty() || Trace.Start.Assumed)
       return;
     DenseSet<const PathCondition *> Tried;
-    for (const WarpCall &Call : Trace.WarpCalls)
-      if (Call.Result && isOpen(Call) && dependsOnSize(*Call.Path) &&
-          hasOnlySizes(*Call.Path, Inputs) &&
+    // One size spoils each step of a reduction, and one finding says so.
+    for (const size_t Before = Found.size();
+         const WarpCall &Call : Trace.WarpCalls)
+      if (Found.size() == Before && Call.Result && isOpen(Call) &&
+          dependsOnSize(*Call.Path) && hasOnlySizes(*Call.Path, Inputs) &&
           Tried.size() < MaxSourceSearches && Tried.insert(Call.Path).second)
         checkSizes(Call);
   }
@@ -160,12 +162,11 @@ private:
         continue;
       const Marks Stored = Flow.marksOf(Access.Stored);
       for (const unsigned Thread :
-           Stored.empty() ? ThreadSet() : Block.surely(*Access.Path))
+           Stored.empty() ? ThreadSet() : Flow.keptFrom(Access))
         if (Stored[Thread]) {
           const Reading &Read = Readings[Stored[Thread] - 1];
-          if (isOpen(*Read.Call))
-            report(Read, Block.witness(Read.Caller, Read.source()), Access);
-          break;
+          return report(Read, Block.witness(Read.Caller, Read.source()),
+                        Access);
         }
     }
   }

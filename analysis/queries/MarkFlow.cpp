@@ -22,6 +22,20 @@ void MarkFlow::mark(Value Subject, unsigned Thread, Mark Own) {
   All[Thread] = Own;
 }
 
+ThreadSet MarkFlow::keptFrom(const MemoryAccess &Store) {
+  ThreadSet Kept = Block.surely(*Store.Path);
+  if (Store.Kind == MemoryAccess::Write)
+    for (const MemoryAccess &Later :
+         between(Trace.Accesses, Store.Position + 1))
+      if (Later.Address == Store.Address) {
+        if (Later.Kind != MemoryAccess::Write)
+          break;
+        Kept = Kept - Block.perhaps(*Later.Path);
+      }
+  Work += Trace.Accesses.size();
+  return Kept;
+}
+
 bool MarkFlow::isOpen(Value Subject) const {
   return (Subject->From & origin::Exchanged) && !Known.contains(Subject);
 }
@@ -42,16 +56,18 @@ Marks MarkFlow::marksOf(Value Subject) {
   return Known.lookup(Subject);
 }
 
-/// Code drops a value without a branch by `valid * x` or `valid && x`.
+/// Code drops a value without a branch by `valid * x` or `-valid & x`.
 static bool mayBeMasked(Value Operation) {
-  const auto IsMask = [](Value Each) {
-    const Value Number = Each->Inputs.size() == 1 ? Each->Inputs[0] : Each;
-    return !Number->isConstant() && !(Number->From & origin::Exchanged) &&
-           Number->isBoolean();
+  const auto Varies = [](Value Each) {
+    return !Each->isConstant() && !(Each->From & origin::Exchanged);
   };
-  return any_of(Operation->Inputs, IsMask) ||
-         ((Operation->Kind == Op::Mul || Operation->Kind == Op::And) &&
-          any_of(Operation->Operands, IsMask));
+  const auto IsFlag = [&](Value Each) {
+    const Value Number = Each->Inputs.size() == 1 ? Each->Inputs[0] : Each;
+    return Varies(Number) && Number->isBoolean();
+  };
+  return any_of(Operation->Inputs, IsFlag) ||
+         (Operation->Kind == Op::Mul && any_of(Operation->Operands, IsFlag)) ||
+         (Operation->Kind == Op::And && any_of(Operation->Operands, Varies));
 }
 
 /// Adds to \p Missing the parts that must be followed first.

@@ -20,6 +20,8 @@ public:
   void mark(Value Subject, unsigned Thread, Mark Own);
   /// A thread has a mark only if its value is surely undefined.
   Marks marksOf(Value Subject);
+  /// The threads that surely make \p Store, and do not then replace its value.
+  ThreadSet keptFrom(const MemoryAccess &Store);
 
   /// Counts a pass over the block against the budget.
   void spend() { Work += Trace.threads(); }

@@ -188,7 +188,8 @@ private:
       return;
     if (Access.Object->Where == Space::Global ||
         Access.Kind == MemoryAccess::Atomic)
-      Check(UnwrittenRead::Stores, storedBy(Access), Threads);
+      if (const Marks Stored = storedBy(Access); !Stored.empty())
+        Check(UnwrittenRead::Stores, Stored, Flow.keptFrom(Access));
     if (Access.Object->Where == Space::Global && Access.Path->Condition)
       Check(UnwrittenRead::Decides, Flow.marksOf(Access.Path->Condition),
             Block.surely(*Access.Path->Parent));

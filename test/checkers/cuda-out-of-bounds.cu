@@ -63,6 +63,20 @@ __global__ void neverLaunched(const int *in) {
   __shared__ int last[2]; last[TWIN(1, 2)] = 0;
 }
 
+// Only a size below the host's limit leaves threads without an element.
+__global__ void padsTail(int *data, int n) {
+  __shared__ int tile[TWIN(65, 64)];
+  const int i = blockIdx.x * 64 + threadIdx.x;
+  if (i >= n)
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: thread 63 writes tile[64], {{.*}} n = 96)
+    tile[threadIdx.x + 1] = 0;
+}
+
+void launchUpTo128(int *data, int n) {
+  if (n <= 128)
+    padsTail<<<(n + 63) / 64, 64>>>(data, n);
+}
+
 void launch(int *data, float *reals, double *wide, int n, int threads, bool flag) {
   halo<<<(n + 127) / 128, 128>>>(data, data, n);
   byGridIndex<<<n / 64, 64>>>(data);

@@ -81,12 +81,30 @@ __global__ void storedUnderSize(const int *in, int *out, int n) {
     out[t] = above;
 }
 
+__global__ void clearedByMask(const int *in, int *out, int count) {
+  const int t = threadIdx.x;
+  if (t < count)
+    // CHECK: :[[@LINE+1]]:[[#]]: warning: {{.*}} takes no part
+    out[t] = __shfl_down_sync(Full, in[t], 1) & TWIN(-(t + 1 < count), 255);
+}
+
+__global__ void replaced(const int *in, int *out, int count) {
+  const int t = threadIdx.x;
+  if (t >= count)
+    return;
+  // CHECK: :[[@LINE+1]]:[[#]]: warning: {{.*}} takes no part
+  out[t] = __shfl_down_sync(Full, in[t], 1);
+  NEEDED(if (t == count - 1) out[t] = 0;)
+}
+
 void launchOneBlock(int *in, int *out, int count) {
   assert(count > 0 && count <= 64);
   underBallot<<<1, 64>>>(in, out, count);
   scan<<<1, 64>>>(in, out, count);
   meetsAcrossBranches<<<1, 64>>>(in, out, count);
   halvesMeet<<<1, 32>>>(in, out);
+  clearedByMask<<<1, 64>>>(in, out, count);
+  replaced<<<1, 64>>>(in, out, count);
 }
 
 void launchGrid(int *in, int *out, int n) {
