@@ -348,18 +348,16 @@ private:
   }
 
   /// A test that the facts lack may keep an example from reaching the launch.
-  void dropRefusedExamples(const HostFacts &Facts,
+  void dropRefusedExamples(const Expr &Where, const HostFacts &Facts,
                            ArrayRef<const Expr *> Arguments, Launch &Start) {
-    const auto MayRefuse = [&](const SizeTests::Test &Each) {
-      return !Facts.expresses(Each.Where) &&
-             (Each.Function != Enclosing ||
-              AST.getSourceManager().isBeforeInTranslationUnit(
-                  Each.Where->getBeginLoc(), Start.Loc));
-    };
+    const SizeTests::Place Launched{
+        &Where, Enclosing ? Enclosing->getCanonicalDecl() : nullptr};
     for (auto [Passed, Written] : llvm::zip(Start.Arguments, Arguments)) {
-      if (Passed.Example && !Tests)
-        Tests.emplace(AST, Host);
-      if (Passed.Example && Tests && Tests->any(Written, MayRefuse))
+      if (!Passed.Example)
+        continue;
+      if (!Tests)
+        Tests = std::make_unique<SizeTests>(AST, Host);
+      if (Tests->mayRefuse(Written, Launched, Facts))
         Passed.Example.reset();
     }
   }
@@ -397,7 +395,7 @@ private:
     addExamples(Host, Known, Guards, Grid, Arguments, Start);
     HostFacts Facts(Host, Known, Start.Loc, Arguments);
     Start.Facts = Facts.collect(Guards, Grid, Block);
-    dropRefusedExamples(Facts, Arguments, Start);
+    dropRefusedExamples(Where, Facts, Arguments, Start);
     Start.SharedBytes = Facts.sharedBytes(SharedBytes, Block);
     Start.HasOthers |= !llvm::all_of(
         Extents, [](const Numbers &Each) { return Each.Complete; });
@@ -437,7 +435,7 @@ private:
   const FunctionDecl *Enclosing = nullptr;
   HostValues::Assumptions Known;
   SmallVector<HostGuard> Guards;
-  std::optional<SizeTests> Tests;
+  std::unique_ptr<SizeTests> Tests;
   /// The places that name a kernel, and those that lead to no other launch.
   SmallVector<const DeclRefExpr *> Names;
   llvm::DenseSet<const DeclRefExpr *> Followed;

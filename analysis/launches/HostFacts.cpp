@@ -107,8 +107,7 @@ Formula HostFacts::ofVariable(const VarDecl &Variable, Context In,
 
 Formula HostFacts::ofOperator(const BinaryOperator &Binary, Context In) {
   const Formula A = of(Binary.getLHS(), In), B = of(Binary.getRHS(), In);
-  if (!A.empty() && !B.empty())
-    Expressed.insert(&Binary);
+  Expressed.push_back(&Binary);
   static constexpr std::pair<BinaryOperatorKind, Op> Operations[] = {
       {BO_Mul, Op::Mul}, {BO_Div, Op::Div}, {BO_Rem, Op::Rem},
       {BO_Shl, Op::Shl}, {BO_Shr, Op::Shr}, {BO_And, Op::And},
@@ -206,6 +205,15 @@ Formula HostFacts::of(const Expr *E, Context In, std::optional<unsigned> Axis) {
   return Call ? ofCall(*Call, In) : Formula();
 }
 
+Formula HostFacts::ofWhole(const Expr *E, Context In,
+                           std::optional<unsigned> Axis) {
+  const size_t Before = Expressed.size();
+  Formula Whole = of(E, In, Axis);
+  if (Whole.empty())
+    Expressed.truncate(Before);
+  return Whole;
+}
+
 static void addFact(Formula Fact, std::set<Formula> &Facts) {
   if (llvm::any_of(Fact, [](const FormulaStep &Step) {
         return Step.Kind == FormulaStep::Parameter;
@@ -228,7 +236,7 @@ void HostFacts::addGuard(const HostGuard &Guard, std::set<Formula> &Facts) {
       addGuard({Side, Guard.Outcome, Guard.Since}, Facts);
     return;
   }
-  const Formula Value = of(Test, {Guard.Since});
+  const Formula Value = ofWhole(Test, {Guard.Since});
   addFact(Guard.Outcome ? Value : isZero(Value), Facts);
 }
 
@@ -237,10 +245,10 @@ std::set<Formula> HostFacts::collect(ArrayRef<HostGuard> Guards,
   std::set<Formula> Facts;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     addFact(apply(Op::Less, {{FormulaStep::BlockIndex, Axis}},
-                  of(Grid, {Where}, Axis)),
+                  ofWhole(Grid, {Where}, Axis)),
             Facts);
     addFact(apply(Op::Equal, {{FormulaStep::BlockExtent, Axis}},
-                  of(Block, {Where}, Axis)),
+                  ofWhole(Block, {Where}, Axis)),
             Facts);
   }
   for (const HostGuard &Guard : reverse(Guards)) {

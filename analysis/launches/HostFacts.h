@@ -44,7 +44,7 @@ public:
   std::optional<int64_t> capOfWidth(const clang::Expr *Block);
   /// Whether the formulas so far say what \p Operation computes.
   bool expresses(const clang::Stmt *Operation) const {
-    return Expressed.contains(Operation);
+    return llvm::is_contained(Expressed, Operation);
   }
 
 private:
@@ -59,6 +59,9 @@ private:
   // Each gives an empty formula for what it cannot express.
   Formula of(const clang::Expr *E, Context In,
              std::optional<unsigned> Axis = std::nullopt);
+  /// The same for all of a fact. If that is lost, its parts express nothing.
+  Formula ofWhole(const clang::Expr *E, Context In,
+                  std::optional<unsigned> Axis = std::nullopt);
   Formula ofVariable(const clang::VarDecl &Variable, Context In,
                      std::optional<unsigned> Axis);
   Formula ofOperator(const clang::BinaryOperator &Binary, Context In);
@@ -70,7 +73,7 @@ private:
   clang::SourceLocation Where;
   llvm::ArrayRef<const clang::Expr *> Arguments;
   unsigned Effort = 0;
-  llvm::SmallPtrSet<const clang::Stmt *, 8> Expressed;
+  llvm::SmallVector<const clang::Stmt *> Expressed;
   /// While it is set, the variables that give its extents stand for those.
   const clang::Expr *Shape = nullptr;
 };
