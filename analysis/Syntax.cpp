@@ -93,6 +93,11 @@ const FunctionDecl *calleeOf(const Stmt &S) {
   return Call ? Call->getDirectCallee() : nullptr;
 }
 
+bool passesObject(const CallExpr &Call, const FunctionDecl *Callee) {
+  return isa<CXXOperatorCallExpr>(Call) &&
+         isa_and_nonnull<CXXMethodDecl>(Callee);
+}
+
 const Expr *conditionOfLoop(const Stmt &S) {
   return llvm::TypeSwitch<const Stmt *, const Expr *>(&S)
       .Case<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(

@@ -45,6 +45,10 @@ bool isComma(const clang::Expr &E);
 
 /// Null unless \p S is a direct call or a construction.
 const clang::FunctionDecl *calleeOf(const clang::Stmt &S);
+/// Whether the first argument of \p Call is the object of \p Callee, so that
+/// the others lie one place after their parameters.
+bool passesObject(const clang::CallExpr &Call,
+                  const clang::FunctionDecl *Callee);
 /// Null for a loop without one, and for other statements.
 const clang::Expr *conditionOfLoop(const clang::Stmt &S);
 const clang::Stmt *bodyOfLoop(const clang::Stmt &Loop);

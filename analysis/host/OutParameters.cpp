@@ -167,8 +167,7 @@ bool OutParameters::isTargetTested(const Expr &Target, const FunctionDecl &In) {
     if (!Each.In || !Call)
       return !isLambdaCallOperator(&In);
     const unsigned Position =
-        Parameter->getFunctionScopeIndex() +
-        (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(In));
+        Parameter->getFunctionScopeIndex() + passesObject(*Call, &In);
     return Position < Call->getNumArgs() &&
            isTargetTested(*Call->getArg(Position), *Each.In);
   });
@@ -188,9 +187,8 @@ bool OutParameters::isTestedBy(const CallExpr &Call, const Stmt &Value) {
   }
   if (!Callee->getBody(Callee))
     return false;
-  const size_t Position =
-      llvm::find(Call.arguments(), &Value) - Call.arg_begin() -
-      (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Callee));
+  const size_t Position = llvm::find(Call.arguments(), &Value) -
+                          Call.arg_begin() - passesObject(Call, Callee);
   return Position >= Callee->getNumParams() ||
          isTested(Callee->getParamDecl(Position));
 }

@@ -282,10 +282,9 @@ static const ParmVarDecl *receiverOf(const Stmt *Argument,
       Definition->isInvalidDecl() || Definition->isDependentContext() ||
       Definition->isDefaulted())
     return nullptr;
-  const bool PassesObject = isa<CXXOperatorCallExpr>(Call) && Method;
-  for (const auto [Given, Parameter] :
-       llvm::zip(llvm::drop_begin(Call.arguments(), PassesObject),
-                 Definition->parameters()))
+  for (const auto [Given, Parameter] : llvm::zip(
+           llvm::drop_begin(Call.arguments(), passesObject(Call, Definition)),
+           Definition->parameters()))
     if (Given == Argument)
       return Parameter;
   return nullptr;

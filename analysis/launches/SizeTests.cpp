@@ -148,11 +148,9 @@ public:
 
   bool VisitCallExpr(CallExpr *Call) override {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    const bool PassesObject = isa<CXXOperatorCallExpr>(Call) &&
-                              isa_and_nonnull<CXXMethodDecl>(Callee);
     if (!follow(*Call, Callee,
                 ArrayRef(Call->getArgs(), Call->getNumArgs())
-                    .drop_front(PassesObject)) &&
+                    .drop_front(passesObject(*Call, Callee))) &&
         mayJudge(*Call))
       for (const Expr *Passed : Call->arguments())
         test(*Call, Passed);

@@ -31,13 +31,15 @@ public:
     if (Inputs.empty() || Trace.Start.Assumed)
       return;
     DenseSet<const PathCondition *> Tried;
-    // One size spoils each step of a reduction, and one finding says so.
-    for (const size_t Before = Found.size();
-         const WarpCall &Call : Trace.WarpCalls)
-      if (Found.size() == Before && Call.Result && isOpen(Call) &&
-          dependsOnSize(*Call.Path) && hasOnlySizes(*Call.Path, Inputs) &&
-          Tried.size() < MaxSourceSearches && Tried.insert(Call.Path).second)
+    const size_t Before = Found.size();
+    for (const WarpCall &Call : Trace.WarpCalls) {
+      if (Call.Result && isOpen(Call) && dependsOnSize(*Call.Path) &&
+          hasOnlySizes(*Call.Path, Inputs) && Tried.insert(Call.Path).second)
         checkSizes(Call);
+      // One size spoils each step of a reduction, and one finding says so.
+      if (Found.size() > Before || Tried.size() == MaxSourceSearches)
+        return;
+    }
   }
 
 private:
@@ -55,8 +57,7 @@ private:
   }
 
   bool isOpen(const WarpCall &Call) const {
-    return Call.Mask && Call.Source && !Call.InLibrary &&
-           !(variesBy(*Call.Path) & origin::Untracked) &&
+    return Call.Source && canJudgeMask(Call) &&
            none_of(Found, [&](const BadMask &Each) {
              return Each.Call->At.Where == Call.At.Where;
            });
@@ -77,7 +78,7 @@ private:
     return hasOnlySizes(Place, Inputs) &&
            all_of(Place.steps(), [](const PathCondition *Step) {
              return Step->Condition->Uniform ||
-                    !(Step->Condition->From & ~LaunchSizes);
+                    !(Step->Condition->From & ~origin::Sizes);
            });
   }
 
@@ -134,9 +135,10 @@ private:
       WitnessSearch Search(Trace, Caller, Source);
       Search.reach(*Call.Path, Caller);
       Search.avoid(*Call.Path, Source);
-      if (const std::optional<Valuation> Run = Search.solve();
-          Run && isOpen(Call))
+      if (const std::optional<Valuation> Run = Search.solve())
         checkRun(Scenario::ofRun(Trace, *Run, Inputs));
+      if (!isOpen(Call))
+        return;
     }
   }
 
@@ -157,10 +159,9 @@ private:
         }
     }
     for (const MemoryAccess &Access : Trace.Accesses) {
-      // A structure may be stored with members that nobody reads.
-      if (!isResult(Access) || Access.Size > sizeof(double) || Flow.isSpent())
+      if (!isResult(Access) || Flow.isSpent())
         continue;
-      const Marks Stored = Flow.marksOf(Access.Stored);
+      const Marks Stored = Flow.storedBy(Access);
       for (const unsigned Thread :
            Stored.empty() ? ThreadSet() : Flow.keptFrom(Access))
         if (Stored[Thread]) {

@@ -10,8 +10,6 @@ namespace warptidy {
 static std::vector<int64_t> footprint(const KernelTrace &Trace,
                                       const MemoryAccess &Like,
                                       Valuation &Block) {
-  constexpr Origins Sizes =
-      origin::Parameter | origin::BlockIndex | origin::GridSize;
   std::vector<int64_t> Addresses;
   for (const MemoryAccess &Each : Trace.Accesses) {
     if (Each.At.Where != Like.At.Where || Each.Object != Like.Object ||
@@ -20,7 +18,7 @@ static std::vector<int64_t> footprint(const KernelTrace &Trace,
     const SmallVector<const PathCondition *> Steps = Each.Path->steps();
     for (const unsigned Thread : Each.Path->Threads)
       if (all_of(Steps, [&](const PathCondition *Step) {
-            return (Step->Condition->From & ~Sizes) ||
+            return (Step->Condition->From & ~origin::Sizes) ||
                    Block.evaluate(Step->Condition, Thread);
           }))
         Addresses.push_back(Block.evaluate(Each.Address, Thread));

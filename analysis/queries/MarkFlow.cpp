@@ -22,6 +22,12 @@ void MarkFlow::mark(Value Subject, unsigned Thread, Mark Own) {
   All[Thread] = Own;
 }
 
+/// A structure may be copied with members that nobody reads.
+Marks MarkFlow::storedBy(const MemoryAccess &Store) {
+  return Store.Stored && Store.Size <= sizeof(double) ? marksOf(Store.Stored)
+                                                      : Marks();
+}
+
 ThreadSet MarkFlow::keptFrom(const MemoryAccess &Store) {
   ThreadSet Kept = Block.surely(*Store.Path);
   if (Store.Kind == MemoryAccess::Write)

@@ -20,6 +20,7 @@ public:
   void mark(Value Subject, unsigned Thread, Mark Own);
   /// A thread has a mark only if its value is surely undefined.
   Marks marksOf(Value Subject);
+  Marks storedBy(const MemoryAccess &Store);
   /// The threads that surely make \p Store, and do not then replace its value.
   ThreadSet keptFrom(const MemoryAccess &Store);
 

@@ -34,9 +34,8 @@ public:
 
 private:
   bool isOpen(const WarpCall &Call) {
-    return Call.Mask && !Call.InLibrary &&
-           Attempts[Call.At.Where] < MaxMaskAttempts &&
-           !(variesBy(*Call.Path) & origin::Untracked);
+    return Attempts.lookup(Call.At.Where) < MaxMaskAttempts &&
+           canJudgeMask(Call);
   }
 
   bool report(BadMask::KindTy Kind, const WarpCall &Call, WitnessSearch &Search,

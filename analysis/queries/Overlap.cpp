@@ -153,11 +153,10 @@ bool OverlapFinder::alwaysEqual(Value A, Value B, ThreadPair Pair) {
 /// Offsets, not addresses. Only conditions on sizes can keep a thread out.
 OverlapFinder::Footprint
 OverlapFinder::footprintIn(Probe &Case, const MemoryAccess &Access) {
-  constexpr Origins Sizes =
-      origin::Parameter | origin::BlockIndex | origin::GridSize;
   ThreadSet Present = Access.Path->Threads;
   for (const PathCondition *Step : Access.Path->steps()) {
-    if (Step->Condition->isConcrete() || (Step->Condition->From & ~Sizes))
+    if (Step->Condition->isConcrete() ||
+        (Step->Condition->From & ~origin::Sizes))
       continue;
     ThreadSet Passing;
     for (const auto [Thread, Holds] :

@@ -24,7 +24,7 @@ bool Scenario::keepsFacts() {
 
 static bool dependsOnSizesAlone(const PathCondition &Place) {
   return all_of(Place.steps(), [](const PathCondition *Step) {
-    return !(Step->Condition->From & ~LaunchSizes);
+    return !(Step->Condition->From & ~origin::Sizes);
   });
 }
 
@@ -213,7 +213,7 @@ bool Scenario::knows(Value Subject) const {
 }
 
 bool Scenario::decides(Value Test) const {
-  return !(Test->From & ~LaunchSizes) && hasOnly(Test, Fixed) &&
+  return !(Test->From & ~origin::Sizes) && hasOnly(Test, Fixed) &&
          (!Test->From || (Test->From & origin::BlockIndex) || TrustsFixed);
 }
 
@@ -241,7 +241,7 @@ Scenario::Reach Scenario::judge(const PathCondition &Step) {
   const Value Test = Step.Condition;
   const Reach Open{Step.Threads - Trace->Values.mayBe(Test, false),
                    Step.Threads};
-  if (Open.Surely == Open.Perhaps || (Test->From & ~LaunchSizes))
+  if (Open.Surely == Open.Perhaps || (Test->From & ~origin::Sizes))
     return Open;
   const ThreadSet Holding = holds(Numbers, Test);
   const bool IsBoundsTest = Test->From & origin::BlockIndex;

@@ -13,9 +13,6 @@
 
 namespace warptidy {
 
-inline constexpr Origins LaunchSizes =
-    origin::Parameter | origin::BlockIndex | origin::GridSize;
-
 using BlockNumber = std::array<int64_t, 3>;
 
 class Scenario {

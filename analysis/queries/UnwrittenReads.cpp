@@ -83,7 +83,7 @@ private:
     const Value Offset = offsetOf(Trace, Write);
     if (Object.IsGood || Threads.empty())
       return;
-    const Marks Stored = storedBy(Write);
+    const Marks Stored = Sources.empty() ? Marks() : Flow.storedBy(Write);
     if (!Block.knows(Offset)) {
       // Counting in a bin gives it no first value.
       Object.IsGood = !Write.Increments;
@@ -99,13 +99,6 @@ private:
                     Stored.empty() || !Certain.contains(Thread)
                         ? Good
                         : Stored[Thread]);
-  }
-
-  /// A structure may be copied with members that nobody reads.
-  Marks storedBy(const MemoryAccess &Write) {
-    return Write.Stored && Write.Size <= sizeof(double) && !Sources.empty()
-               ? Flow.marksOf(Write.Stored)
-               : Marks();
   }
 
   /// Whether a write that the trace has later may come first, since no barrier
@@ -188,7 +181,7 @@ private:
       return;
     if (Access.Object->Where == Space::Global ||
         Access.Kind == MemoryAccess::Atomic)
-      if (const Marks Stored = storedBy(Access); !Stored.empty())
+      if (const Marks Stored = Flow.storedBy(Access); !Stored.empty())
         Check(UnwrittenRead::Stores, Stored, Flow.keptFrom(Access));
     if (Access.Object->Where == Space::Global && Access.Path->Condition)
       Check(UnwrittenRead::Decides, Flow.marksOf(Access.Path->Condition),

@@ -64,4 +64,9 @@ bool mayDiffer(Value Condition) {
          (!(By & origin::Computed) || (By & origin::Input));
 }
 
+bool canJudgeMask(const WarpCall &Call) {
+  return Call.Mask && !Call.InLibrary &&
+         !(variesBy(*Call.Path) & origin::Untracked);
+}
+
 } // namespace warptidy

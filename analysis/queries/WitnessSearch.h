@@ -39,6 +39,8 @@ Origins variesBy(const PathCondition &Place);
 /// Whether a witness may let threads differ on \p Condition: it does so by
 /// their indices, or by data that the host supplies.
 bool mayDiffer(Value Condition);
+/// Whether the user gave \p Call its mask, and a witness can tell who makes it.
+bool canJudgeMask(const WarpCall &Call);
 
 } // namespace warptidy
 

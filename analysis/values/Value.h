@@ -46,6 +46,8 @@ enum : Origins {
 };
 /// What the kernel may constrain in ways that the analysis has not followed.
 inline constexpr Origins Untracked = Exchanged | Atomic | Vote | Opaque;
+/// What a launch fixes, whatever the data.
+inline constexpr Origins Sizes = Parameter | BlockIndex | GridSize;
 } // namespace origin
 
 /// A number for each thread, that of thread 0 being 0.
